@@ -1,0 +1,20 @@
+package dev.loam.engine.process;
+
+/** The one place where child processes start. */
+public final class Launcher {
+    private Launcher() {}
+
+    /** For the local command: children have the user's own rights. */
+    public static Launcher direct() {
+        throw new UnsupportedOperationException();
+    }
+
+    /** For the operator. Throws a diagnostic that says why if this kernel cannot hold children in. */
+    public static Launcher sandboxed() {
+        throw new UnsupportedOperationException();
+    }
+
+    public Children open(ChildContext context) {
+        throw new UnsupportedOperationException();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.loam.engine.value;
+
+import java.util.List;
+
+public final class ListValue extends Sequence {
+    private final Type.ListType type;
+
+    ListValue(Type element, List<Value> elements) {
+        super(elements);
+        this.type = Type.list(element);
+    }
+
+    @Override
+    public Type.ListType type() {
+        return type;
+    }
+
+    @Override
+    public Value withElements(List<? extends Value> replacements) {
+        return Value.list(
+                replacements.isEmpty()
+                        ? type.element()
+                        : replacements.getFirst().type(),
+                replacements);
+    }
+}

@@ -1,0 +1,3 @@
+package dev.loam.engine.value;
+
+public record NullValue(Type type) implements Value {}
