@@ -1,0 +1,16 @@
+package dev.loam.kube.state;
+
+/** The kind of object that holds a state. */
+public enum StateKind {
+    SECRET,
+    CONFIG_MAP;
+
+    StateKind other() {
+        return this == SECRET ? CONFIG_MAP : SECRET;
+    }
+
+    /** As Kubernetes spells it. */
+    public String title() {
+        return this == SECRET ? "Secret" : "ConfigMap";
+    }
+}
