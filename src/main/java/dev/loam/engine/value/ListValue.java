@@ -17,10 +17,6 @@ public final class ListValue extends Sequence {
 
     @Override
     public Value withElements(List<? extends Value> replacements) {
-        return Value.list(
-                replacements.isEmpty()
-                        ? type.element()
-                        : replacements.getFirst().type(),
-                replacements);
+        return Members.of(type.element(), replacements).toList();
     }
 }

@@ -17,10 +17,7 @@ public final class MapValue extends Mapping {
 
     @Override
     public Mapping withEntries(Map<String, ? extends Value> replacements) {
-        return Value.map(
-                replacements.isEmpty()
-                        ? type.element()
-                        : replacements.values().iterator().next().type(),
-                replacements);
+        NameMap<Value> sorted = NameMap.of(replacements);
+        return Members.of(type.element(), sorted.values()).toMap(sorted);
     }
 }

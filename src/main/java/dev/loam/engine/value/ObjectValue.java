@@ -1,6 +1,6 @@
 package dev.loam.engine.value;
 
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +11,20 @@ public final class ObjectValue extends Mapping {
         super(attributes);
     }
 
+    /** Shares the names of the declared type, and the type itself where the attributes have exactly its types. */
+    static ObjectValue shaped(Type.ObjectType declared, List<Value> attributes) {
+        ObjectValue object = new ObjectValue(declared.sorted().withValues(attributes));
+        if (!declared.hasDynamic() && !declared.hasOptional()) {
+            object.type = declared;
+        }
+        return object;
+    }
+
     @Override
     public Type.ObjectType type() {
         Type.ObjectType known = type;
         if (known == null) {
-            Map<String, Type> attributes = new HashMap<>();
-            entries().forEach((name, value) -> attributes.put(name, value.type()));
-            known = Type.object(attributes);
+            known = Type.object(sorted().withValues(MemberTypes.ofValues(sorted().values())));
             type = known;
         }
         return known;

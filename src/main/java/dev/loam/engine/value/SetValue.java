@@ -1,7 +1,11 @@
 package dev.loam.engine.value;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Its elements are in the language's order and carry no marks. */
 public final class SetValue extends Sequence {
@@ -13,7 +17,23 @@ public final class SetValue extends Sequence {
     }
 
     static Value of(Type element, Collection<? extends Value> elements) {
-        throw new UnsupportedOperationException();
+        Set<Mark> marks = Set.of();
+        long size = 0;
+        for (Value member : elements) {
+            marks = Marks.union(marks, member.deepMarks());
+            size += ValueLimits.sizeOf(member);
+        }
+        ValueLimits.checkSize(size);
+        List<Value> plain = new ArrayList<>(elements);
+        if (!marks.isEmpty()) {
+            plain.replaceAll(Marks::strip);
+        }
+        return new SetValue(element, SetOrder.sortedDistinct(element, plain)).marked(marks);
+    }
+
+    /** False if it holds unknowns that may turn out equal to other elements. */
+    public boolean hasKnownLength() {
+        return isWhollyKnown() || elements().size() == 1;
     }
 
     @Override
@@ -23,10 +43,28 @@ public final class SetValue extends Sequence {
 
     @Override
     public Value withElements(List<? extends Value> replacements) {
-        return of(
-                replacements.isEmpty()
-                        ? type.element()
-                        : replacements.getFirst().type(),
-                replacements);
+        return Members.of(type.element(), replacements).toSet();
+    }
+
+    /** Elements that the order cannot tell apart stay as they were given, so equal sets may differ in order. */
+    @Override
+    boolean hasSameElements(Sequence other) {
+        return hashCode() == other.hashCode()
+                && (super.hasSameElements(other) || counts(this).equals(counts(other)));
+    }
+
+    private static Map<Value, Integer> counts(Sequence set) {
+        Map<Value, Integer> counts = new HashMap<>();
+        set.elements().forEach(element -> counts.merge(element, 1, Integer::sum));
+        return counts;
+    }
+
+    @Override
+    int hashOfElements() {
+        int sum = 0;
+        for (Value element : elements()) {
+            sum += element.hashCode();
+        }
+        return sum;
     }
 }

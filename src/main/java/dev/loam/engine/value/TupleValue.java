@@ -14,7 +14,7 @@ public final class TupleValue extends Sequence {
     public Type.TupleType type() {
         Type.TupleType known = type;
         if (known == null) {
-            known = Type.tuple(elements().stream().map(Value::type).toList());
+            known = Type.tuple(MemberTypes.ofValues(elements()));
             type = known;
         }
         return known;

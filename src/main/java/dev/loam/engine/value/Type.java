@@ -1,14 +1,13 @@
 package dev.loam.engine.value;
 
-import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-public sealed interface Type {
+/** Hashing a type, and telling two different ones apart, does not walk their members. */
+public sealed interface Type extends TypeQueries {
     Type STRING = Primitive.STRING;
     Type NUMBER = Primitive.NUMBER;
     Type BOOL = Primitive.BOOL;
@@ -27,18 +26,114 @@ public sealed interface Type {
 
     sealed interface CollectionType extends Type {
         Type element();
+
+        /** The same kind of collection, of another element type. */
+        default CollectionType withElement(Type element) {
+            return switch (this) {
+                case ListType _ -> list(element);
+                case SetType _ -> set(element);
+                case MapType _ -> map(element);
+            };
+        }
     }
 
-    record ListType(Type element) implements CollectionType {}
+    record ListType(Type element) implements CollectionType {
+        public ListType {
+            ValueLimits.checkDepth(MemberTypes.depthOf(element) + 1);
+        }
 
-    record SetType(Type element) implements CollectionType {}
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return this == other || (other instanceof ListType list && element.equals(list.element));
+        }
 
-    record MapType(Type element) implements CollectionType {}
+        @Override
+        public int hashCode() {
+            return 31 * element.hashCode() + 1;
+        }
+    }
 
-    record TupleType(List<Type> elements) implements Type {}
+    record SetType(Type element) implements CollectionType {
+        public SetType {
+            ValueLimits.checkDepth(MemberTypes.depthOf(element) + 1);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return this == other || (other instanceof SetType set && element.equals(set.element));
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * element.hashCode() + 2;
+        }
+    }
+
+    record MapType(Type element) implements CollectionType {
+        public MapType {
+            ValueLimits.checkDepth(MemberTypes.depthOf(element) + 1);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return this == other || (other instanceof MapType map && element.equals(map.element));
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * element.hashCode() + 3;
+        }
+    }
+
+    record TupleType(List<Type> elements) implements Type {
+        public TupleType {
+            elements = MemberTypes.from(elements);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return this == other || (other instanceof TupleType tuple && elements.equals(tuple.elements));
+        }
+
+        @Override
+        public int hashCode() {
+            return elements.hashCode();
+        }
+    }
 
     /** @param optional attributes that a conversion to this type may leave out; empty in the type of any value */
-    record ObjectType(SortedMap<String, Type> attributes, Set<String> optional) implements Type {}
+    record ObjectType(SortedMap<String, Type> attributes, Set<String> optional) implements Type {
+        public ObjectType {
+            attributes = MemberTypes.named(attributes);
+            optional = Set.copyOf(optional);
+        }
+
+        NameMap<Type> sorted() {
+            return MemberTypes.named(attributes);
+        }
+
+        MemberTypes members() {
+            return MemberTypes.from(attributes.values());
+        }
+
+        ObjectType withMembers(List<Type> members) {
+            return new ObjectType(sorted().withValues(MemberTypes.from(members)), Set.of());
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return this == other
+                    || (other instanceof ObjectType object
+                            && members().equals(object.members())
+                            && sorted().hasSameNames(object.sorted())
+                            && optional.equals(object.optional));
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * members().hashCode() + sorted().hashOfNames();
+        }
+    }
 
     static ListType list(Type element) {
         return new ListType(element);
@@ -53,7 +148,7 @@ public sealed interface Type {
     }
 
     static TupleType tuple(List<Type> elements) {
-        return new TupleType(List.copyOf(elements));
+        return new TupleType(elements);
     }
 
     static ObjectType object(Map<String, Type> attributes) {
@@ -61,31 +156,6 @@ public sealed interface Type {
     }
 
     static ObjectType object(Map<String, Type> attributes, Set<String> optional) {
-        SortedMap<String, Type> sorted = new TreeMap<>(Text.ORDER);
-        sorted.putAll(attributes);
-        return new ObjectType(Collections.unmodifiableSortedMap(sorted), Set.copyOf(optional));
-    }
-
-    default boolean hasDynamic() {
-        return switch (this) {
-            case Primitive _ -> false;
-            case Dynamic _ -> true;
-            case CollectionType collection -> collection.element().hasDynamic();
-            case TupleType tuple -> tuple.elements().stream().anyMatch(Type::hasDynamic);
-            case ObjectType object -> object.attributes().values().stream().anyMatch(Type::hasDynamic);
-        };
-    }
-
-    /** For messages: "list of string". */
-    default String describe() {
-        return switch (this) {
-            case Primitive primitive -> primitive.name().toLowerCase(Locale.ROOT);
-            case Dynamic _ -> "any type";
-            case ListType list -> "list of " + list.element().describe();
-            case SetType set -> "set of " + set.element().describe();
-            case MapType map -> "map of " + map.element().describe();
-            case TupleType _ -> "tuple";
-            case ObjectType _ -> "object";
-        };
+        return new ObjectType(MemberTypes.named(attributes), optional);
     }
 }

@@ -1,5 +1,8 @@
 package dev.loam.engine.value;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** A value that does not fit its use. The message is a clause for a diagnostic, and quotes no hidden value. */
 public final class ValueException extends RuntimeException {
     private final ValuePath path;
@@ -15,6 +18,17 @@ public final class ValueException extends RuntimeException {
 
     public ValuePath path() {
         return path;
+    }
+
+    /** The same problem, seen from the value that holds the faulty one. */
+    public ValueException under(ValuePath.Step step) {
+        List<ValuePath.Step> steps = new ArrayList<>(path.steps());
+        steps.addFirst(step);
+        return at(new ValuePath(steps));
+    }
+
+    ValueException at(ValuePath other) {
+        return new ValueException(other, String.valueOf(getMessage()));
     }
 
     /** The problem, after its path if it has one. */

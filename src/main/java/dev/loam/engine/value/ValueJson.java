@@ -2,6 +2,7 @@ package dev.loam.engine.value;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.io.Writer;
 
 /** Values and types in the JSON of state files and plans. Values must be unmarked. Throws {@link ValueException}. */
 public final class ValueJson {
@@ -9,27 +10,38 @@ public final class ValueJson {
 
     /** Where the type says dynamic, the value is wrapped with its own type. */
     public static String encode(Value value, Type type) {
-        throw new UnsupportedOperationException();
+        return JsonWriting.value(Conversion.conforming(value, type), type, true);
     }
 
+    /** Without any type wrapper, as {@code jsonencode} gives it. */
+    public static String encodeUntyped(Value value) {
+        return JsonWriting.value(value, value.type(), false);
+    }
+
+    /** Writes what {@link #encode} gives, however the generator is set up. */
     public static void write(JsonGenerator out, Value value, Type type) throws IOException {
-        throw new UnsupportedOperationException();
+        out.writeRawValue(encode(value, type));
+    }
+
+    /** A generator that escapes strings as tofu does. */
+    public static JsonGenerator generator(Writer out) throws IOException {
+        return JsonWriting.generator(out);
     }
 
     public static Value decode(String json, Type type) {
-        throw new UnsupportedOperationException();
+        return JsonReading.read(json, 0, reading -> reading.value(type.withoutOptional()));
     }
 
     /** Any JSON, as objects and tuples. */
     public static Value decodeUntyped(String json) {
-        throw new UnsupportedOperationException();
+        return JsonReading.read(json, 0, JsonReading::untyped);
     }
 
     public static String encodeType(Type type) {
-        throw new UnsupportedOperationException();
+        return JsonWriting.type(type);
     }
 
     public static Type decodeType(String json) {
-        throw new UnsupportedOperationException();
+        return JsonReading.read(json, 0, JsonReading::type);
     }
 }
