@@ -1,0 +1,35 @@
+package dev.loam.engine.hcl;
+
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.diagnostic.SourceRange;
+import java.util.List;
+
+/** What the language refuses, so that no configuration exhausts the stack or the heap. */
+public final class Limits {
+    public static final int FILE_BYTES = 16 << 20;
+    /** Of blocks, brackets, directives, conditionals and computed indexes. Chains of operators or attributes are flat. */
+    public static final int NESTING_DEPTH = 256;
+    /** What all the templates of one expression may write. */
+    public static final int TEMPLATE_CHARACTERS = 64 << 20;
+    /** What all the loops of one expression may produce. */
+    public static final int PRODUCED_ELEMENTS = 5_000_000;
+    /** Errors reported for one file or one expression. */
+    static final int ERRORS = 50;
+
+    private Limits() {}
+
+    /** Neither {@code try} nor an untaken branch hides it: that would change a result without a word. */
+    public static final class ExceededException extends DiagnosticException {
+        public ExceededException(Diagnostic diagnostic) {
+            super(List.of(diagnostic));
+        }
+    }
+
+    static ExceededException tooDeep(SourceRange range) {
+        return new ExceededException(Diagnostic.error(
+                range,
+                "Nesting is too deep",
+                "Blocks and expressions can nest " + NESTING_DEPTH + " levels deep. Move a part into a local value."));
+    }
+}

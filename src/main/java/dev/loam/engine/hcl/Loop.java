@@ -1,0 +1,152 @@
+package dev.loam.engine.hcl;
+
+import dev.loam.engine.value.BoolValue;
+import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Marks;
+import dev.loam.engine.value.StringValue;
+import dev.loam.engine.value.Type;
+import dev.loam.engine.value.Value;
+import dev.loam.engine.value.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** One run of a {@code for} expression or directive. */
+final class Loop {
+    private static final String INVALID_CONDITION = "Invalid 'for' condition";
+
+    private final Evaluation evaluation;
+    private final Expression.Iteration iteration;
+    private final Scope outer;
+    private Set<Mark> marks = Set.of();
+
+    /** Whether the number of results and their keys are known. */
+    private boolean known = true;
+
+    Loop(Evaluation evaluation, Expression.Iteration iteration, Scope outer) {
+        this.evaluation = evaluation;
+        this.iteration = iteration;
+        this.outer = outer;
+    }
+
+    Value collect(Expression.For loop) {
+        Value result = loop.key().isPresent() ? object(loop, loop.key().get()) : tuple(loop);
+        return (known ? result : Value.UNKNOWN).marked(marks);
+    }
+
+    Value join(Expression.TemplateFor loop) {
+        StringBuilder text = new StringBuilder();
+        run(Optional.empty(), scope -> {
+            evaluation.budget().spendElements(1, loop.range());
+            if (absorb(evaluation.value(loop.body(), scope)) instanceof StringValue(String part)) {
+                evaluation.budget().spendCharacters(part.length(), loop.range());
+                text.append(part);
+            }
+        });
+        Value result = known ? Value.of(text.toString()) : Value.unknown(Type.STRING);
+        return result.marked(marks);
+    }
+
+    private Value tuple(Expression.For loop) {
+        List<Value> elements = new ArrayList<>();
+        run(loop.filter(), scope -> {
+            evaluation.budget().spendElements(1, loop.range());
+            elements.add(evaluation.value(loop.value(), scope));
+        });
+        return Value.tuple(elements);
+    }
+
+    private Value object(Expression.For loop, Expression keyExpression) {
+        Map<String, Value> attributes = new HashMap<>();
+        Map<String, List<Value>> groups = new HashMap<>();
+        run(loop.filter(), scope -> {
+            Value key = evaluation.operand(keyExpression, Type.STRING, "Invalid object key", scope);
+            if (!(absorb(key) instanceof StringValue(String name))) {
+                return;
+            }
+            evaluation.budget().spendElements(1, loop.range());
+            Value value = evaluation.value(loop.value(), scope);
+            if (loop.groups()) {
+                groups.computeIfAbsent(name, _ -> new ArrayList<>()).add(value);
+            } else if (attributes.putIfAbsent(name, value) != null) {
+                boolean hidden = !marks.isEmpty();
+                evaluation.fail(new Problem.Found(
+                        keyExpression.range(),
+                        "Duplicate object key",
+                        "Two elements give the same key. To group their values, write three dots after the value.",
+                        () -> hidden ? "" : "The key is " + Values.describe(key) + ".",
+                        null,
+                        scope));
+            }
+        });
+        groups.forEach((name, members) -> attributes.put(name, Value.tuple(members)));
+        return Value.object(attributes);
+    }
+
+    private void run(Optional<Expression> filter, Consumer<Scope> turn) {
+        Value collection = evaluation.value(iteration.collection(), outer);
+        if (!isIterable(collection) || (filter.isPresent() && !couldBeCondition(filter.get()))) {
+            known = false;
+            marks = collection.marks();
+            return;
+        }
+        absorb(collection);
+        int start = evaluation.checkpoint();
+        Elements.forEach(collection, outer.cancellation(), (key, value) -> {
+            int before = evaluation.checkpoint();
+            Scope scope = new LoopScope(outer, iteration, key, value, evaluation.budget());
+            if (filter.isEmpty()
+                    || absorb(evaluation.operand(filter.get(), Type.BOOL, INVALID_CONDITION, scope))
+                            == BoolValue.TRUE) {
+                turn.accept(scope);
+            }
+            if (before > start) {
+                // The first element that fails speaks for all.
+                evaluation.withdraw(before);
+            }
+        });
+        if (!collection.marks().isEmpty()) {
+            evaluation.conceal(start);
+        }
+    }
+
+    private boolean isIterable(Value collection) {
+        if (collection.isNull()) {
+            evaluation.fail(
+                    iteration.collection(),
+                    outer,
+                    "Iteration over null value",
+                    "'for' needs a collection, and this is null.");
+            return false;
+        }
+        if (!Elements.exist(collection)) {
+            evaluation.fail(
+                    iteration.collection(),
+                    outer,
+                    "Iteration over non-iterable value",
+                    "'for' needs a collection, and this is a "
+                            + collection.type().describe() + ".");
+            return false;
+        }
+        return !Unknowns.isUntyped(collection);
+    }
+
+    /** A filter that no element could satisfy is an error even if there are no elements. */
+    private boolean couldBeCondition(Expression filter) {
+        int before = evaluation.checkpoint();
+        Scope anyElement = new LoopScope(outer, iteration, Value.UNKNOWN, Value.UNKNOWN, evaluation.budget());
+        evaluation.operand(filter, Type.BOOL, INVALID_CONDITION, anyElement);
+        return !evaluation.failedSince(before);
+    }
+
+    /** Lets a value that shapes the result pass its marks and its being unknown on to it. */
+    private Value absorb(Value value) {
+        marks = Marks.union(marks, value.marks());
+        known &= value.isKnown();
+        return value.unmarked();
+    }
+}
