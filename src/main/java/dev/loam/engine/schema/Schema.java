@@ -2,6 +2,7 @@ package dev.loam.engine.schema;
 
 import dev.loam.engine.value.Type;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -47,6 +48,11 @@ public final class Schema {
 
     /** A nested block type, or the members of a nested attribute. A {@code maxItems} of zero is no limit. */
     public record Nested(Schema schema, Nesting nesting, int minItems, int maxItems) {
+        /** Whether its value is one object, and no collection of them. */
+        public boolean isSingular() {
+            return nesting == Nesting.SINGLE || nesting == Nesting.GROUP;
+        }
+
         public Type collectionType() {
             return switch (nesting) {
                 case SINGLE, GROUP -> schema.type();
@@ -68,6 +74,7 @@ public final class Schema {
     private final SortedMap<String, Attribute> attributes;
     private final SortedMap<String, Nested> blocks;
     private final Type.ObjectType type;
+    private final Set<Flag> flagsWithin = EnumSet.noneOf(Flag.class);
 
     public Schema(Map<String, Attribute> attributes, Map<String, Nested> blocks) {
         this.attributes = Collections.unmodifiableSortedMap(new TreeMap<>(attributes));
@@ -76,6 +83,22 @@ public final class Schema {
         attributes.forEach((name, attribute) -> members.put(name, attribute.type()));
         blocks.forEach((name, block) -> members.put(name, block.blockType()));
         this.type = Type.object(members);
+        for (Attribute attribute : attributes.values()) {
+            flagsWithin.addAll(attribute.flags());
+            attribute.nested().ifPresent(nested -> flagsWithin.addAll(nested.schema().flagsWithin));
+        }
+        blocks.values().forEach(block -> flagsWithin.addAll(block.schema().flagsWithin));
+    }
+
+    /** Whether an attribute at any depth has the flag. */
+    public boolean has(Flag flag) {
+        return flagsWithin.contains(flag);
+    }
+
+    /** The nested block type or the nested attribute of that name. */
+    public Optional<Nested> nested(String name) {
+        Attribute attribute = attributes.get(name);
+        return attribute == null ? Optional.ofNullable(blocks.get(name)) : attribute.nested();
     }
 
     public SortedMap<String, Attribute> attributes() {
