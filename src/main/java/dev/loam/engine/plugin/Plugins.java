@@ -2,24 +2,96 @@ package dev.loam.engine.plugin;
 
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.process.Children;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import dev.loam.engine.provider.ProviderFactory;
 import dev.loam.engine.provider.ProviderPackage;
-import java.nio.file.Path;
-
+import dev.loam.engine.address.ProviderSource;
 /** Runs provider packages over plugin protocols 5 and 6. One serves the whole process and holds its caches. */
 public final class Plugins implements AutoCloseable {
-    /** @param mutualTls whether only the run that started a provider can call it */
-    public Plugins(Path cacheDirectory, boolean mutualTls) {}
+    /** Hears of each call that reached a provider, under its protocol 6 name, and of each {@code Launch}. It must not block. */
+    public interface Listener {
+        void called(ProviderSource provider, String call, Duration duration, boolean answered);
+    }
+
+    /**
+     * @param mutualTls whether only the run that started a provider can call it
+     * @param largestReply in bytes
+     * @param memoryBudget the bytes that all provider processes together should stay within
+     */
+    public record Settings(boolean mutualTls, int largestReply, long memoryBudget, Duration handshakeTimeout) {
+        /** For a process that runs one user's configuration. */
+        public static Settings local() {
+            return new Settings(false, Integer.MAX_VALUE, Long.MAX_VALUE, Duration.ofMinutes(1));
+        }
+
+        /** For a process that tenants share. */
+        public static Settings shared() {
+            return new Settings(true, 64 << 20, Admission.defaultBudget(), Duration.ofMinutes(1));
+        }
+
+        public Settings withMemoryBudget(long bytes) {
+            return new Settings(mutualTls, largestReply, bytes, handshakeTimeout);
+        }
+    }
+
+    private final Settings settings;
+    private final SchemaCache schemas;
+    private final Admission admission;
+    private final Recent<Fingerprint, Answers.Answer> answers = Answers.newStore();
+    private volatile Listener listener = (_, _, _, _) -> {};
+    private @Nullable Transport transport;
+
+    /** @param mutualTls chooses the shared settings over the local ones */
+    public Plugins(Path cacheDirectory, boolean mutualTls) {
+        this(cacheDirectory, mutualTls ? Settings.shared() : Settings.local());
+    }
+
+    public Plugins(Path cacheDirectory, Settings settings) {
+        this.settings = settings;
+        this.schemas = new SchemaCache(cacheDirectory.resolve("schemas"));
+        this.admission = new Admission(settings.memoryBudget());
+    }
+
+    /** Takes the place of any earlier listener, for the providers that start from now on. */
+    public void listen(Listener newListener) {
+        listener = newListener;
+    }
 
     /**
      * @param memoryScope runs that pass the same text may reuse each other's Validate and Upgrade answers, so it must stand
      *     for one Stack with one environment
      */
-    public ProviderFactory factory(
-            ProviderPackage unpacked, Children children, String memoryScope, Cancellation cancellation) {
-        throw new UnsupportedOperationException();
+    public ProviderFactory factory(ProviderPackage unpacked, Children children, String memoryScope, Cancellation cancellation) {
+        return new PluginFactory(
+                unpacked,
+                schemas.slot(unpacked, children.context().environment(), memoryScope),
+                new Answers(answers, memoryScope, unpacked.digest()),
+                () -> new Launch(this, unpacked, children, cancellation)
+                        .connect(admission.admit(children, memoryScope, Admission.estimate(unpacked), cancellation)));
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Listener listener() {
+        return listener;
+    }
+
+    /** Made on first use, so that its classes load while the first provider starts. */
+    synchronized Transport transport() {
+        if (transport == null) {
+            transport = new Transport();
+        }
+        return transport;
     }
 
     @Override
-    public void close() {}
+    public synchronized void close() {
+        if (transport != null) {
+            transport.close();
+        }
+    }
 }

@@ -1,16 +1,48 @@
 package dev.loam.engine.process;
 
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import dev.loam.engine.diagnostic.Cancellation;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.Deque;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.HashMap;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
-
+import java.nio.file.Path;
+import java.util.Queue;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
 /** The processes of one run. Closing ends them and all that they started. */
 public final class Children implements AutoCloseable {
+    private static final long EXIT_WAIT_SECONDS = 5;
+
     /** @param output the end of what it printed, on either stream */
     public record Exit(int code, String output) {}
+
+    private final Spawner spawner;
+    private final ChildContext context;
+    private final Queue<Child> started = new java.util.concurrent.ConcurrentLinkedQueue<>();
+    private final Deque<Runnable> closeActions = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    /** Launches share it; ending the run takes it alone, so that no launch slips past. */
+    private final java.util.concurrent.locks.ReadWriteLock gate = new java.util.concurrent.locks.ReentrantReadWriteLock();
+    private final AtomicReference<@Nullable String> refusal = new AtomicReference<>();
+    private boolean closed;
+
+    Children(Spawner spawner, ChildContext context) {
+        this.spawner = spawner;
+        this.context = context;
+    }
+
+    public ChildContext context() {
+        return context;
+    }
 
     /** Runs a command to its end, or until the cancellation, and passes on each line that it prints. */
     public Exit run(
@@ -20,9 +52,154 @@ public final class Children implements AutoCloseable {
             Consumer<String> lines,
             Cancellation cancellation)
             throws IOException {
-        throw new UnsupportedOperationException();
+        Path place = directory.map(context.workingDirectory()::resolve).orElse(context.workingDirectory());
+        if (!Files.isDirectory(place)) {
+            throw new IOException("There is no directory " + directory.orElse(place.toString()));
+        }
+        Path temporary = Keeper.get().newTemporaryFolder();
+        Map<String, String> environment = new HashMap<>(context.environment());
+        environment.putAll(extraEnvironment);
+        environment.putIfAbsent("TMPDIR", temporary.toString());
+        List<String> line = new ArrayList<>(command);
+        line.set(0, locate(command.getFirst(), place).toString());
+        Child child = launch(line, new ChildContext(place, environment, List.of(temporary), List.of()), temporary, lines);
+        try (var _ = cancellation.onCancel(() -> spawner.end(List.of(child.process())))) {
+            return new Exit(child.exitCode().join(), child.lastOutput());
+        }
+    }
+
+    /**
+     * Starts a program that may also read the given folder.
+     *
+     * @param environment what it gets on top of the run's environment, given its temporary folder
+     */
+    public Child start(Path program, Path readable, Function<Path, Map<String, String>> environment, Consumer<String> lines)
+            throws IOException {
+        Path temporary = Keeper.get().newTemporaryFolder();
+        Map<String, String> whole = new HashMap<>(context.environment());
+        whole.putAll(environment.apply(temporary));
+        return launch(
+                List.of(program.toAbsolutePath().toString()),
+                new ChildContext(context.workingDirectory(), whole, List.of(temporary), List.of(readable)),
+                temporary,
+                lines);
+    }
+
+    /** Runs the action once the processes have ended; at once if they have. */
+    public void onClose(Runnable action) {
+        gate.readLock().lock();
+        try {
+            if (closed) {
+                action.run();
+            } else {
+                closeActions.push(action);
+            }
+        } finally {
+            gate.readLock().unlock();
+        }
+    }
+
+    /** Ends the run's processes for passing a limit, and lets it start no more. */
+    void refuse(String reason) {
+        if (refusal.compareAndSet(null, reason + " Loam ended the run's processes.")) {
+            Attendants.THREADS.execute(() -> endAll(false));
+        }
+    }
+
+    Optional<String> refusal() {
+        return Optional.ofNullable(refusal.get());
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        try {
+            List<Child> ended = endAll(true);
+            CompletableFuture.allOf(ended.stream().map(Child::exitCode).toArray(CompletableFuture<?>[]::new))
+                    .completeOnTimeout(null, EXIT_WAIT_SECONDS, TimeUnit.SECONDS)
+                    .join();
+            ended.forEach(child -> remove(child.temporaryFolder().toFile()));
+            started.clear();
+        } finally {
+            for (Runnable action = closeActions.poll(); action != null; action = closeActions.poll()) {
+                action.run();
+            }
+        }
+    }
+
+    private List<Child> endAll(boolean closing) {
+        gate.writeLock().lock();
+        try {
+            List<Child> all = List.copyOf(started);
+            boolean endedBefore = closed;
+            closed |= closing;
+            if (!endedBefore && !all.isEmpty()) {
+                spawner.end(all.stream().map(Child::process).toList());
+            }
+            return all;
+        } finally {
+            gate.writeLock().unlock();
+        }
+    }
+
+    private Child launch(List<String> command, ChildContext own, Path temporary, Consumer<String> lines) throws IOException {
+        gate.readLock().lock();
+        try {
+            if (closed || refusal().isPresent()) {
+                throw new IOException(refusal().orElse("The run has ended."));
+            }
+            checkText(command, own.environment());
+            ChildContext whole = new ChildContext(
+                    own.workingDirectory(),
+                    own.environment(),
+                    Stream.concat(context.writable().stream(), own.writable().stream()).toList(),
+                    Stream.concat(context.readable().stream(), own.readable().stream()).toList());
+            Child child = new Child(spawner.spawn(new Spawner.Launch(command, whole), this), temporary, lines, spawner.outputLimit(), this);
+            started.add(child);
+            Attendants.THREADS.execute(child::drain);
+            return child;
+        } catch (IOException failure) {
+            remove(temporary.toFile());
+            throw failure;
+        } finally {
+            gate.readLock().unlock();
+        }
+    }
+
+    private static void checkText(List<String> command, Map<String, String> environment) throws IOException {
+        if (command.stream().anyMatch(word -> word.contains("\0"))) {
+            throw new IOException("A command cannot hold a NUL character.");
+        }
+        for (Map.Entry<String, String> variable : environment.entrySet()) {
+            if (variable.getKey().contains("=") || variable.getKey().contains("\0") || variable.getValue().contains("\0")) {
+                throw new IOException("The environment variable %s has \"=\" in its name, or holds a NUL character."
+                        .formatted(variable.getKey().replace("\0", "")));
+            }
+        }
+    }
+
+    private Path locate(String program, Path place) throws IOException {
+        if (program.contains("\0")) {
+            throw new IOException("A command cannot hold a NUL character.");
+        }
+        String search = program.contains("/") ? "" : context.environment().getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin");
+        for (String folder : search.split(":", -1)) {
+            Path candidate = place.resolve(folder).resolve(program);
+            if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
+                return candidate.toAbsolutePath();
+            }
+        }
+        throw new IOException("exec: \"%s\": executable file not found%s".formatted(program, search.isEmpty() ? "" : " in $PATH"));
+    }
+
+    /** What cannot be removed now goes with the keeper's folder. */
+    private static void remove(java.io.File file) {
+        if (!file.delete() && Files.isDirectory(file.toPath(), java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+            if (file.setReadable(true) && file.setWritable(true) && file.setExecutable(true)) {
+                for (java.io.File inner : Objects.requireNonNullElse(file.listFiles(), new java.io.File[0])) {
+                    remove(inner);
+                }
+            }
+            var _ = file.delete();
+        }
+    }
 }

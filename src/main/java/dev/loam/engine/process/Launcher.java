@@ -2,11 +2,15 @@ package dev.loam.engine.process;
 
 /** The one place where child processes start. */
 public final class Launcher {
-    private Launcher() {}
+    private final Spawner spawner;
+
+    Launcher(Spawner spawner) {
+        this.spawner = spawner;
+    }
 
     /** For the local command: children have the user's own rights. */
     public static Launcher direct() {
-        throw new UnsupportedOperationException();
+        return new Launcher(new DirectSpawner());
     }
 
     /** For the operator. Throws a diagnostic that says why if this kernel cannot hold children in. */
@@ -15,6 +19,6 @@ public final class Launcher {
     }
 
     public Children open(ChildContext context) {
-        throw new UnsupportedOperationException();
+        return new Children(spawner, context);
     }
 }

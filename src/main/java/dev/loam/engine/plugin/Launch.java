@@ -1,0 +1,123 @@
+package dev.loam.engine.plugin;
+
+import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.process.Child;
+import dev.loam.engine.process.Children;
+import java.util.concurrent.CompletableFuture;
+import dev.loam.engine.diagnostic.Diagnostic;
+import java.time.Duration;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.loam.engine.provider.ProviderPackage;
+import java.util.concurrent.TimeUnit;
+/** Starts one provider process and connects to it. */
+final class Launch {
+    private static final String COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+
+    private final Plugins plugins;
+    private final ProviderPackage unpacked;
+    private final Children children;
+    private final Cancellation cancellation;
+    /** Empty if none will come. */
+    private final CompletableFuture<String> handshakeLine = new CompletableFuture<>();
+
+    Launch(Plugins plugins, ProviderPackage unpacked, Children children, Cancellation cancellation) {
+        this.plugins = plugins;
+        this.unpacked = unpacked;
+        this.children = children;
+        this.cancellation = cancellation;
+    }
+
+    /** @param onExit runs when the process has ended, or did not begin */
+    Connection connect(Runnable onExit) {
+        long began = System.nanoTime();
+        Child child = null;
+        boolean connected = false;
+        try {
+            Optional<MutualTls> tls = plugins.settings().mutualTls() ? Optional.of(new MutualTls()) : Optional.empty();
+            child = children.start(unpacked.executable(), unpacked.directory(), folder -> environment(folder, tls), this::printed);
+            var _ = child.exitCode().thenRun(onExit).thenRun(() -> handshakeLine.complete(""));
+            Transport transport = plugins.transport();
+            Handshake handshake = Handshake.parse(awaitHandshake(child));
+            if (tls.isPresent() && !child.temporaryFolder().equals(handshake.socket().getParent())) {
+                throw new IOException("Its socket is not in the folder that it was given.");
+            }
+            Connection connection = new Connection(
+                    unpacked.source(),
+                    child,
+                    transport.connect(handshake, tls, plugins.settings().largestReply()),
+                    handshake.protocol(),
+                    cancellation,
+                    plugins.listener());
+            children.onClose(connection::close);
+            connection.drainPrinted();
+            connected = true;
+            return connection;
+        } catch (IOException failure) {
+            throw Diagnostic.error(
+                            "Failed to start provider",
+                            "Provider %s %s did not start. %s%s"
+                                    .formatted(unpacked.source(), unpacked.version(), failure.getMessage(), child == null ? "" : Connection.lastOutput(child)))
+                    .exception();
+        } finally {
+            plugins.listener().called(unpacked.source(), "Launch", Duration.ofNanos(System.nanoTime() - began), connected);
+            if (child == null) {
+                onExit.run();
+            } else if (!connected) {
+                child.kill();
+            }
+        }
+    }
+
+    private String awaitHandshake(Child child) throws IOException {
+        Duration patience = plugins.settings().handshakeTimeout();
+        String line;
+        try (var _ = cancellation.onCancel(() -> handshakeLine.complete(""))) {
+            line = handshakeLine.completeOnTimeout("", patience.toMillis(), TimeUnit.MILLISECONDS).join();
+        }
+        cancellation.check();
+        if (line.isEmpty()) {
+            throw new IOException(
+                    child.exitCode().isDone()
+                            ? "It ended with exit code %d before the plugin handshake.".formatted(child.exitCode().join())
+                            : "It gave no plugin handshake within %d seconds.".formatted(patience.toSeconds()));
+        }
+        return line;
+    }
+
+    private void printed(String line) {
+        if (!handshakeLine.isDone() && Handshake.is(line)) {
+            handshakeLine.complete(line);
+        } else if (!plugins.settings().mutualTls() && wantsLogs()) {
+            // Logs hold secrets, so only a user's own command shows them.
+            System.err.println(unpacked.source().type() + ": " + line.replaceAll("\\p{Cc}", " "));
+        }
+    }
+
+    private boolean wantsLogs() {
+        return children.context().environment().entrySet().stream()
+                .anyMatch(variable -> variable.getKey().startsWith("TF_LOG")
+                        && !variable.getKey().equals("TF_LOG_PATH")
+                        && !variable.getValue().isEmpty()
+                        && !variable.getValue().equalsIgnoreCase("off"));
+    }
+
+    private Map<String, String> environment(Path temporaryFolder, Optional<MutualTls> tls) {
+        Map<String, String> added = new HashMap<>();
+        if (!wantsLogs()) {
+            added.put("TF_LOG_SDK", "off");
+            added.put("TF_LOG_PROVIDER_" + unpacked.source().type().toUpperCase(Locale.ROOT).replace('-', '_'), "off");
+        }
+        added.put("TF_PLUGIN_MAGIC_COOKIE", COOKIE);
+        added.put("PLUGIN_PROTOCOL_VERSIONS", "5,6");
+        added.put("PLUGIN_CLIENT_CERT", tls.map(MutualTls::certificatePem).orElse(""));
+        added.put("PLUGIN_MULTIPLEX_GRPC", "");
+        added.put("PLUGIN_UNIX_SOCKET_DIR", temporaryFolder.toString());
+        added.put("TMPDIR", temporaryFolder.toString());
+        return added;
+    }
+}

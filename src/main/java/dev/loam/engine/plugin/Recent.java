@@ -1,0 +1,36 @@
+package dev.loam.engine.plugin;
+
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+/** A map that drops its least recently used entries to stay within a weight. It loads no cache library into the command. */
+final class Recent<K, V> {
+    private final Map<K, V> entries = new LinkedHashMap<>(16, 0.75f, true);
+    private final java.util.function.ToLongFunction<V> weigher;
+    private long room;
+
+    Recent(long capacity, java.util.function.ToLongFunction<V> weigher) {
+        this.room = capacity;
+        this.weigher = weigher;
+    }
+
+    synchronized Optional<V> get(K key) {
+        return Optional.ofNullable(entries.get(key));
+    }
+
+    synchronized V getOrAdd(K key, Supplier<V> maker) {
+        V value = get(key).orElseGet(maker);
+        put(key, value);
+        return value;
+    }
+
+    synchronized void put(K key, V value) {
+        V replaced = entries.put(key, value);
+        room += (replaced == null ? 0 : weigher.applyAsLong(replaced)) - weigher.applyAsLong(value);
+        for (Iterator<V> oldest = entries.values().iterator(); room < 0; oldest.remove()) {
+            room += weigher.applyAsLong(oldest.next());
+        }
+    }
+}

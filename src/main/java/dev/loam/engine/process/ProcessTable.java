@@ -1,0 +1,38 @@
+package dev.loam.engine.process;
+
+import java.util.ArrayList;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.charset.StandardCharsets;
+/** The processes that {@code /proc} lists; none on a system without it. */
+final class ProcessTable {
+    record Row(long group, long session, int threads) {}
+
+    private ProcessTable() {}
+
+    static List<Row> read() {
+        List<Row> rows = new ArrayList<>();
+        byte[] buffer = new byte[512];
+        for (String name : Objects.requireNonNullElse(new java.io.File("/proc").list(), new String[0])) {
+            if (Character.isDigit(name.charAt(0))) {
+                row(name, buffer).ifPresent(rows::add);
+            }
+        }
+        return rows;
+    }
+
+    private static Optional<Row> row(String pid, byte[] buffer) {
+        try (InputStream stat = new java.io.FileInputStream("/proc/" + pid + "/stat")) {
+            String line = new String(buffer, 0, Math.max(0, stat.read(buffer)), StandardCharsets.ISO_8859_1);
+            String[] fields = line.substring(line.lastIndexOf(')') + 1).split(" ", 20);
+            return fields.length < 20
+                    ? Optional.empty()
+                    : Optional.of(new Row(Long.parseLong(fields[3]), Long.parseLong(fields[4]), Integer.parseInt(fields[18])));
+        } catch (IOException endedMeanwhile) {
+            return Optional.empty();
+        }
+    }
+}
