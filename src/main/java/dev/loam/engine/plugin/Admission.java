@@ -2,11 +2,12 @@ package dev.loam.engine.plugin;
 
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.process.Children;
+import dev.loam.engine.provider.ProviderPackage;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.provider.ProviderPackage;
+
 /**
  * Makes runs with large providers wait their turn for memory. A run is admitted once, with what it needed last time. One
  * that then needs more goes ahead of the queue; if that does not fit either, and no admitted run could free anything, or it
@@ -37,7 +38,9 @@ final class Admission {
 
     /** What the container, or else the machine, has beside the heap, the rest of the JVM and the small providers. */
     static long defaultBudget() {
-        long total = java.lang.management.ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class).getTotalMemorySize();
+        long total = java.lang.management.ManagementFactory.getPlatformMXBean(
+                        com.sun.management.OperatingSystemMXBean.class)
+                .getTotalMemorySize();
         return Math.max(total / 8, total - Runtime.getRuntime().maxMemory() - 256 * MIB);
     }
 
@@ -87,15 +90,19 @@ final class Admission {
     }
 
     private boolean mayHave(Share share, long wanted, Duration waited) {
-        List<Share> admitted = shares.values().stream().filter(other -> other != share && other.reserved > 0).toList();
-        boolean fits = admitted.isEmpty() || admitted.stream().mapToLong(other -> other.reserved).sum() + wanted <= budget;
+        List<Share> admitted = shares.values().stream()
+                .filter(other -> other != share && other.reserved > 0)
+                .toList();
+        boolean fits = admitted.isEmpty()
+                || admitted.stream().mapToLong(other -> other.reserved).sum() + wanted <= budget;
         if (share.reserved > 0) {
             return fits
                     || wanted <= share.reserved
                     || admitted.stream().allMatch(other -> other.waiting > 0)
                     || waited.compareTo(LONGEST_WAIT_WHILE_HOLDING) > 0;
         }
-        boolean first = shares.values().stream().takeWhile(other -> other != share).allMatch(other -> other.waiting == 0);
+        boolean first =
+                shares.values().stream().takeWhile(other -> other != share).allMatch(other -> other.waiting == 0);
         return fits && first && admitted.stream().allMatch(other -> other.waiting == 0);
     }
 

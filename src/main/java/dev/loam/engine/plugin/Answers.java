@@ -1,19 +1,20 @@
 package dev.loam.engine.plugin;
 
-import dev.loam.engine.value.Bytes;
-import java.util.List;
-import java.util.Optional;
 import dev.loam.engine.provider.Provider;
 import dev.loam.engine.provider.ProviderDiagnostic;
+import dev.loam.engine.provider.ProviderSchema.ResourceType;
 import dev.loam.engine.provider.Reply;
-import java.nio.charset.StandardCharsets;
-import java.util.function.Supplier;
+import dev.loam.engine.value.Bytes;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValueJson;
 import dev.loam.engine.value.ValueMsgpack;
-import dev.loam.engine.provider.ProviderSchema.ResourceType;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
 /** What one package has already answered, for one scope, to the calls whose answers cannot change. */
 final class Answers {
     private static final long CAPACITY = 32 << 20;
@@ -59,13 +60,17 @@ final class Answers {
         if (known.isPresent()) {
             Bytes upgraded = known.get().upgraded();
             return new Reply<>(
-                    upgraded.isEmpty() ? ValueJson.decode(stored.json(), shape) : ValueMsgpack.decode(upgraded.toArray(), shape),
+                    upgraded.isEmpty()
+                            ? ValueJson.decode(stored.json(), shape)
+                            : ValueMsgpack.decode(upgraded.toArray(), shape),
                     known.get().warnings());
         }
         Reply<Value> reply = ask.get();
         if (!reply.hasErrors()) {
             boolean asStored = saysTheSame(stored.json(), reply.result(), shape);
-            store.put(key, answer(asStored ? new byte[0] : ValueMsgpack.encode(reply.result(), shape), reply.diagnostics()));
+            store.put(
+                    key,
+                    answer(asStored ? new byte[0] : ValueMsgpack.encode(reply.result(), shape), reply.diagnostics()));
         }
         return reply;
     }
@@ -98,7 +103,10 @@ final class Answers {
         if (upgraded.length == 0 && warnings.isEmpty()) {
             return PLAIN;
         }
-        long warningSize = warnings.stream().mapToLong(warning -> 2L * ENTRY_SIZE + warning.diagnostic().toString().length()).sum();
+        long warningSize = warnings.stream()
+                .mapToLong(warning ->
+                        2L * ENTRY_SIZE + warning.diagnostic().toString().length())
+                .sum();
         return new Answer(Bytes.of(upgraded), warnings, 2L * ENTRY_SIZE + upgraded.length + warningSize);
     }
 }

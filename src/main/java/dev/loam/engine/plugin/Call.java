@@ -1,8 +1,5 @@
 package dev.loam.engine.plugin;
 
-import io.grpc.MethodDescriptor;
-import io.grpc.KnownLength;
-import java.io.ByteArrayInputStream;
 /** The calls that Loam makes, with their names in protocols 5 and 6. */
 enum Call {
     SCHEMA("GetSchema", "GetProviderSchema"),

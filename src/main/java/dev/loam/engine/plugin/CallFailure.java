@@ -1,9 +1,10 @@
 package dev.loam.engine.plugin;
 
 import dev.loam.engine.diagnostic.Diagnostic;
-import java.util.List;
 import dev.loam.engine.provider.ProviderDiagnostic;
 import dev.loam.engine.value.ValuePath;
+import java.util.List;
+
 /** A call that got no usable answer. */
 final class CallFailure extends Exception {
     private final Diagnostic diagnostic;

@@ -1,23 +1,24 @@
 package dev.loam.engine.plugin;
 
-import dev.loam.engine.diagnostic.Cancellation;
-import dev.loam.engine.process.Child;
-import java.util.concurrent.CompletableFuture;
-import dev.loam.engine.diagnostic.Diagnostic;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.loam.engine.address.ProviderSource;
-import java.util.concurrent.TimeUnit;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import dev.loam.engine.address.ProviderSource;
+import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.plugin.wire.Wire;
+import dev.loam.engine.process.Child;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** A running provider process, and the calls to it. */
 final class Connection implements AutoCloseable {
     static final byte[] NO_REQUEST = new byte[0];
@@ -34,7 +35,13 @@ final class Connection implements AutoCloseable {
     private final Cancellation cancellation;
     private final Plugins.Listener listener;
 
-    Connection(ProviderSource source, Child child, ManagedChannel channel, int protocol, Cancellation cancellation, Plugins.Listener listener) {
+    Connection(
+            ProviderSource source,
+            Child child,
+            ManagedChannel channel,
+            int protocol,
+            Cancellation cancellation,
+            Plugins.Listener listener) {
         this.source = source;
         this.child = child;
         this.channel = channel;
@@ -51,7 +58,8 @@ final class Connection implements AutoCloseable {
                     @Override
                     public void onMessage(byte[] message) {
                         try {
-                            byte[] data = Wire.Printed.parseFrom(message).getData().toByteArray();
+                            byte[] data =
+                                    Wire.Printed.parseFrom(message).getData().toByteArray();
                             child.printed(data, data.length);
                         } catch (InvalidProtocolBufferException malformed) {
                             child.printed(message, message.length);
@@ -93,7 +101,10 @@ final class Connection implements AutoCloseable {
     }
 
     CallFailure malformed(Call call, Exception cause) {
-        return new CallFailure("Plugin error", "The answer of provider %s to the %s call cannot be read: %s".formatted(source, call, cause.getMessage()));
+        return new CallFailure(
+                "Plugin error",
+                "The answer of provider %s to the %s call cannot be read: %s"
+                        .formatted(source, call, cause.getMessage()));
     }
 
     private static CallOptions options(Call call) {
@@ -104,26 +115,43 @@ final class Connection implements AutoCloseable {
 
     private static void giveUpLater(Call call, ClientCall<byte[], byte[]> running, Answer answer) {
         Duration grace = call == Call.APPLY ? APPLY_GRACE : GRACE;
-        if (answer.status.completeOnTimeout(Status.CANCELLED, grace.toSeconds(), TimeUnit.SECONDS).join().getCode() == Status.Code.CANCELLED) {
+        if (answer.status
+                        .completeOnTimeout(Status.CANCELLED, grace.toSeconds(), TimeUnit.SECONDS)
+                        .join()
+                        .getCode()
+                == Status.Code.CANCELLED) {
             running.cancel("The run was stopped", null);
         }
     }
 
     private CallFailure failure(Call call, Status status) {
-        String description = Objects.requireNonNullElse(status.getDescription(), status.getCode().name());
+        String description = Objects.requireNonNullElse(
+                status.getDescription(), status.getCode().name());
         return switch (status.getCode()) {
-            case UNIMPLEMENTED -> new CallFailure(
-                    Diagnostic.error("Unsupported plugin method", "Provider %s does not support the %s call.".formatted(source, call)), true);
-            case RESOURCE_EXHAUSTED -> new CallFailure(
-                    "Provider message too large", "The %s call to provider %s passed a size limit: %s.".formatted(call, source, description));
-            case CANCELLED, DEADLINE_EXCEEDED -> new CallFailure(
-                    "Request cancelled", "Provider %s did not finish the %s call in time.".formatted(source, call));
+            case UNIMPLEMENTED ->
+                new CallFailure(
+                        Diagnostic.error(
+                                "Unsupported plugin method",
+                                "Provider %s does not support the %s call.".formatted(source, call)),
+                        true);
+            case RESOURCE_EXHAUSTED ->
+                new CallFailure(
+                        "Provider message too large",
+                        "The %s call to provider %s passed a size limit: %s.".formatted(call, source, description));
+            case CANCELLED, DEADLINE_EXCEEDED ->
+                new CallFailure(
+                        "Request cancelled", "Provider %s did not finish the %s call in time.".formatted(source, call));
             default -> {
-                boolean ended = child.exitCode().thenApply(_ -> true).completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
+                boolean ended = child.exitCode()
+                        .thenApply(_ -> true)
+                        .completeOnTimeout(false, 1, TimeUnit.SECONDS)
+                        .join();
                 yield new CallFailure(
                         ended ? "Plugin did not respond" : "Plugin error",
                         (ended
-                                        ? "Provider %s ended with exit code %d, and did not answer the %s call.".formatted(source, child.exitCode().join(), call)
+                                        ? "Provider %s ended with exit code %d, and did not answer the %s call."
+                                                .formatted(
+                                                        source, child.exitCode().join(), call)
                                         : "The %s call to provider %s failed: %s.".formatted(call, source, description))
                                 + lastOutput(child));
             }

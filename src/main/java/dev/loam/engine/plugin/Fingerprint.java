@@ -1,10 +1,11 @@
 package dev.loam.engine.plugin;
 
-import java.util.HexFormat;
-import java.nio.charset.StandardCharsets;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
 /** The first 192 bits of a SHA-256 digest. */
 record Fingerprint(long first, long second, long third) {
     static Fingerprint of(String label, byte[] content) {

@@ -1,19 +1,20 @@
 package dev.loam.engine.plugin;
 
 import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.process.Child;
 import dev.loam.engine.process.Children;
-import java.util.concurrent.CompletableFuture;
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.provider.ProviderPackage;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.loam.engine.provider.ProviderPackage;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+
 /** Starts one provider process and connects to it. */
 final class Launch {
     private static final String COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
@@ -39,11 +40,13 @@ final class Launch {
         boolean connected = false;
         try {
             Optional<MutualTls> tls = plugins.settings().mutualTls() ? Optional.of(new MutualTls()) : Optional.empty();
-            child = children.start(unpacked.executable(), unpacked.directory(), folder -> environment(folder, tls), this::printed);
+            child = children.start(
+                    unpacked.executable(), unpacked.directory(), folder -> environment(folder, tls), this::printed);
             var _ = child.exitCode().thenRun(onExit).thenRun(() -> handshakeLine.complete(""));
             Transport transport = plugins.transport();
             Handshake handshake = Handshake.parse(awaitHandshake(child));
-            if (tls.isPresent() && !child.temporaryFolder().equals(handshake.socket().getParent())) {
+            if (tls.isPresent()
+                    && !child.temporaryFolder().equals(handshake.socket().getParent())) {
                 throw new IOException("Its socket is not in the folder that it was given.");
             }
             Connection connection = new Connection(
@@ -61,10 +64,15 @@ final class Launch {
             throw Diagnostic.error(
                             "Failed to start provider",
                             "Provider %s %s did not start. %s%s"
-                                    .formatted(unpacked.source(), unpacked.version(), failure.getMessage(), child == null ? "" : Connection.lastOutput(child)))
+                                    .formatted(
+                                            unpacked.source(),
+                                            unpacked.version(),
+                                            failure.getMessage(),
+                                            child == null ? "" : Connection.lastOutput(child)))
                     .exception();
         } finally {
-            plugins.listener().called(unpacked.source(), "Launch", Duration.ofNanos(System.nanoTime() - began), connected);
+            plugins.listener()
+                    .called(unpacked.source(), "Launch", Duration.ofNanos(System.nanoTime() - began), connected);
             if (child == null) {
                 onExit.run();
             } else if (!connected) {
@@ -77,13 +85,16 @@ final class Launch {
         Duration patience = plugins.settings().handshakeTimeout();
         String line;
         try (var _ = cancellation.onCancel(() -> handshakeLine.complete(""))) {
-            line = handshakeLine.completeOnTimeout("", patience.toMillis(), TimeUnit.MILLISECONDS).join();
+            line = handshakeLine
+                    .completeOnTimeout("", patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
         }
         cancellation.check();
         if (line.isEmpty()) {
             throw new IOException(
                     child.exitCode().isDone()
-                            ? "It ended with exit code %d before the plugin handshake.".formatted(child.exitCode().join())
+                            ? "It ended with exit code %d before the plugin handshake."
+                                    .formatted(child.exitCode().join())
                             : "It gave no plugin handshake within %d seconds.".formatted(patience.toSeconds()));
         }
         return line;
@@ -110,7 +121,10 @@ final class Launch {
         Map<String, String> added = new HashMap<>();
         if (!wantsLogs()) {
             added.put("TF_LOG_SDK", "off");
-            added.put("TF_LOG_PROVIDER_" + unpacked.source().type().toUpperCase(Locale.ROOT).replace('-', '_'), "off");
+            added.put(
+                    "TF_LOG_PROVIDER_"
+                            + unpacked.source().type().toUpperCase(Locale.ROOT).replace('-', '_'),
+                    "off");
         }
         added.put("TF_PLUGIN_MAGIC_COOKIE", COOKIE);
         added.put("PLUGIN_PROTOCOL_VERSIONS", "5,6");

@@ -1,27 +1,28 @@
 package dev.loam.engine.plugin;
 
-import java.util.Base64;
-import java.math.BigInteger;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import io.grpc.netty.GrpcSslContexts;
+import io.netty.handler.ssl.*;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
-import io.netty.handler.ssl.*;
+import java.io.IOException;
+import java.math.BigInteger;
 import java.net.Socket;
 import java.security.*;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
 import javax.net.ssl.*;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Loam's side of one provider's mutual TLS. The key is new for each launch: with a shared one, a provider could name another
  * run's socket and certificate as its own, and have Loam call that provider for it.
@@ -123,7 +124,10 @@ final class MutualTls {
     private record Pinned(String expected) implements X509TrustManager {
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
-            if (!Base64.getEncoder().withoutPadding().encodeToString(chain[0].getEncoded()).equals(expected)) {
+            if (!Base64.getEncoder()
+                    .withoutPadding()
+                    .encodeToString(chain[0].getEncoded())
+                    .equals(expected)) {
                 throw new CertificateException("The provider's certificate is not the one that it announced");
             }
         }

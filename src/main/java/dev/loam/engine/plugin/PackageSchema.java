@@ -1,26 +1,27 @@
 package dev.loam.engine.plugin;
 
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
+import dev.loam.engine.address.Resource;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.function.FunctionSignature;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
+import dev.loam.engine.plugin.wire.Wire;
 import dev.loam.engine.provider.ProviderDiagnostic;
 import dev.loam.engine.provider.ProviderSchema;
-import dev.loam.engine.address.Resource;
 import dev.loam.engine.schema.Schema;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import com.google.protobuf.ByteString;
-import com.google.protobuf.CodedInputStream;
-import dev.loam.engine.plugin.wire.Wire;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** A schema reply whose types stay bytes until they are asked for. */
 final class PackageSchema implements ProviderSchema {
     private final Schema configuration;
@@ -36,7 +37,10 @@ final class PackageSchema implements ProviderSchema {
         CodedInputStream input = bytes.newCodedInput();
         input.enableAliasing(true);
         Wire.SchemaReply reply = Wire.SchemaReply.parseFrom(input);
-        List<Diagnostic> errors = Messages.complaints(reply.getComplaintsList()).stream().map(ProviderDiagnostic::diagnostic).filter(Diagnostic::isError).toList();
+        List<Diagnostic> errors = Messages.complaints(reply.getComplaintsList()).stream()
+                .map(ProviderDiagnostic::diagnostic)
+                .filter(Diagnostic::isError)
+                .toList();
         if (!errors.isEmpty()) {
             throw new DiagnosticException(errors);
         }
@@ -46,7 +50,9 @@ final class PackageSchema implements ProviderSchema {
                 Resource.Mode.DATA, byName(reply.getDataList()),
                 Resource.Mode.EPHEMERAL, byName(reply.getEphemeralList()));
         configuration = SchemaDecoder.block(reply.getConfiguration().getBlock());
-        meta = reply.getMeta().hasBlock() ? Optional.of(SchemaDecoder.block(reply.getMeta().getBlock())) : Optional.empty();
+        meta = reply.getMeta().hasBlock()
+                ? Optional.of(SchemaDecoder.block(reply.getMeta().getBlock()))
+                : Optional.empty();
         functions = SchemaDecoder.functions(reply.getFunctionsList());
     }
 
@@ -70,7 +76,8 @@ final class PackageSchema implements ProviderSchema {
 
     @Override
     public Optional<ResourceType> resourceType(Resource.Mode mode, String name) {
-        return Optional.ofNullable(typesOf(mode).get(name)).map(bytes -> decoded.computeIfAbsent(Map.entry(mode, name), _ -> decode(name, bytes)));
+        return Optional.ofNullable(typesOf(mode).get(name))
+                .map(bytes -> decoded.computeIfAbsent(Map.entry(mode, name), _ -> decode(name, bytes)));
     }
 
     private static ResourceType decode(String name, ByteString bytes) {
@@ -78,7 +85,10 @@ final class PackageSchema implements ProviderSchema {
             Wire.TypeSchema type = Wire.TypeSchema.parseFrom(bytes);
             return new ResourceType(name, type.getVersion(), SchemaDecoder.block(type.getBlock()));
         } catch (IOException malformed) {
-            throw Diagnostic.error("Invalid provider schema", "The schema of %s cannot be read: %s".formatted(name, malformed.getMessage())).exception();
+            throw Diagnostic.error(
+                            "Invalid provider schema",
+                            "The schema of %s cannot be read: %s".formatted(name, malformed.getMessage()))
+                    .exception();
         }
     }
 
@@ -111,11 +121,15 @@ final class PackageSchema implements ProviderSchema {
         try {
             Map<String, ByteString> known = identities;
             if (known == null) {
-                known = byName(Wire.EntriesReply.parseFrom(connection.call(Call.IDENTITY_SCHEMAS, Connection.NO_REQUEST)).getEntriesList());
+                known = byName(
+                        Wire.EntriesReply.parseFrom(connection.call(Call.IDENTITY_SCHEMAS, Connection.NO_REQUEST))
+                                .getEntriesList());
                 identities = known;
             }
             ByteString bytes = known.get(type);
-            return bytes == null ? Optional.empty() : Optional.of(SchemaDecoder.identity(Wire.IdentityShape.parseFrom(bytes)));
+            return bytes == null
+                    ? Optional.empty()
+                    : Optional.of(SchemaDecoder.identity(Wire.IdentityShape.parseFrom(bytes)));
         } catch (CallFailure failure) {
             if (failure.isUnimplemented()) {
                 identities = Map.of();

@@ -1,15 +1,16 @@
 package dev.loam.engine.plugin;
 
-import java.util.concurrent.atomic.AtomicReference;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.loam.engine.diagnostic.Diagnostic;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import dev.loam.engine.provider.Provider;
 import dev.loam.engine.provider.ProviderFactory;
 import dev.loam.engine.provider.ProviderPackage;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import com.google.protobuf.ByteString;
-import com.google.protobuf.UnsafeByteOperations;
+import org.jspecify.annotations.Nullable;
+
 /** One package in one run. */
 final class PluginFactory implements ProviderFactory {
     private final ProviderPackage unpacked;
@@ -36,7 +37,10 @@ final class PluginFactory implements ProviderFactory {
                 return reply;
             });
         } catch (IOException malformed) {
-            throw Diagnostic.error("Invalid provider schema", "The schema of provider %s cannot be read: %s".formatted(unpacked.source(), malformed.getMessage()))
+            throw Diagnostic.error(
+                            "Invalid provider schema",
+                            "The schema of provider %s cannot be read: %s"
+                                    .formatted(unpacked.source(), malformed.getMessage()))
                     .exception();
         }
     }

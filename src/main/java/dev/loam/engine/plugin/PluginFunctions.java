@@ -1,16 +1,17 @@
 package dev.loam.engine.plugin;
 
-import java.util.Collections;
 import dev.loam.engine.function.FunctionSignature;
 import dev.loam.engine.hcl.HclFunction;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
+import dev.loam.engine.plugin.wire.Wire;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
-import dev.loam.engine.plugin.wire.Wire;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** The functions of one provider process. */
 final class PluginFunctions {
     private final Connection connection;
@@ -35,7 +36,9 @@ final class PluginFunctions {
     private Map<String, FunctionSignature> ask() {
         try {
             Map<String, FunctionSignature> all = new TreeMap<>(declared);
-            all.putAll(SchemaDecoder.functions(Wire.EntriesReply.parseFrom(connection.call(Call.FUNCTIONS, Connection.NO_REQUEST)).getEntriesList()));
+            all.putAll(SchemaDecoder.functions(
+                    Wire.EntriesReply.parseFrom(connection.call(Call.FUNCTIONS, Connection.NO_REQUEST))
+                            .getEntriesList()));
             return Collections.unmodifiableMap(all);
         } catch (CallFailure | IOException noMore) {
             return declared;

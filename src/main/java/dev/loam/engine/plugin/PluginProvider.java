@@ -1,28 +1,30 @@
 package dev.loam.engine.plugin;
 
-import java.util.ArrayList;
-import dev.loam.engine.value.Bytes;
-import dev.loam.engine.diagnostic.DiagnosticException;
-import dev.loam.engine.function.FunctionSignature;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.loam.engine.provider.Provider;
-import dev.loam.engine.provider.ProviderDiagnostic;
-import dev.loam.engine.address.ProviderSource;
-import dev.loam.engine.provider.Reply;
-import dev.loam.engine.address.Resource;
-import dev.loam.engine.schema.Schema;
-import dev.loam.engine.provider.StoredAttributes;
-import dev.loam.engine.value.Type;
-import dev.loam.engine.value.Value;
-import dev.loam.engine.value.ValuePath;
-import dev.loam.engine.plugin.wire.Wire;
-import dev.loam.engine.provider.ProviderSchema.ResourceType;
 import static dev.loam.engine.plugin.Messages.ABILITIES;
 import static dev.loam.engine.plugin.Messages.complaints;
 import static dev.loam.engine.plugin.Messages.decode;
 import static dev.loam.engine.plugin.Messages.encode;
+
+import dev.loam.engine.address.ProviderSource;
+import dev.loam.engine.address.Resource;
+import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.function.FunctionSignature;
+import dev.loam.engine.plugin.wire.Wire;
+import dev.loam.engine.provider.Provider;
+import dev.loam.engine.provider.ProviderDiagnostic;
+import dev.loam.engine.provider.ProviderSchema.ResourceType;
+import dev.loam.engine.provider.Reply;
+import dev.loam.engine.provider.StoredAttributes;
+import dev.loam.engine.schema.Schema;
+import dev.loam.engine.value.Bytes;
+import dev.loam.engine.value.Type;
+import dev.loam.engine.value.Value;
+import dev.loam.engine.value.ValuePath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** A provider process behind the engine's interface. */
 final class PluginProvider implements Provider {
     /** Providers test this to learn what the client can do. */
@@ -53,7 +55,11 @@ final class PluginProvider implements Provider {
         } catch (CallFailure failure) {
             return new Reply<>(unanswered, failure.complaints());
         } catch (DiagnosticException refusal) {
-            return new Reply<>(unanswered, refusal.diagnostics().stream().map(error -> new ProviderDiagnostic(error, ValuePath.ROOT)).toList());
+            return new Reply<>(
+                    unanswered,
+                    refusal.diagnostics().stream()
+                            .map(error -> new ProviderDiagnostic(error, ValuePath.ROOT))
+                            .toList());
         }
     }
 
@@ -61,8 +67,12 @@ final class PluginProvider implements Provider {
         try {
             return complaints(
                     call == Call.VALIDATE_CONFIGURATION
-                            ? connection.call(call, request, Wire.ValueReply.parser()).getComplaintsList()
-                            : connection.call(call, request, Wire.ComplaintsReply.parser()).getComplaintsList());
+                            ? connection
+                                    .call(call, request, Wire.ValueReply.parser())
+                                    .getComplaintsList()
+                            : connection
+                                    .call(call, request, Wire.ComplaintsReply.parser())
+                                    .getComplaintsList());
         } catch (CallFailure failure) {
             return failure.complaints();
         }
@@ -70,13 +80,16 @@ final class PluginProvider implements Provider {
 
     @Override
     public List<ProviderDiagnostic> validateConfiguration(Value configuration) {
-        var request = Wire.CheckConfigurationRequest.newBuilder().setConfiguration(encode(configuration, schema.configuration().type())).build();
+        var request = Wire.CheckConfigurationRequest.newBuilder()
+                .setConfiguration(encode(configuration, schema.configuration().type()))
+                .build();
         return answers.validate("provider", request.toByteArray(), () -> tell(Call.VALIDATE_CONFIGURATION, request));
     }
 
     @Override
     public List<ProviderDiagnostic> configure(Value configuration) {
-        List<ProviderDiagnostic> complaints = tell(Call.CONFIGURE, request(TERRAFORM_VERSION, schema.configuration(), configuration));
+        List<ProviderDiagnostic> complaints =
+                tell(Call.CONFIGURE, request(TERRAFORM_VERSION, schema.configuration(), configuration));
         configured = true;
         return complaints;
     }
@@ -95,14 +108,17 @@ final class PluginProvider implements Provider {
 
     @Override
     public Reply<Value> upgrade(ResourceType type, Stored stored) {
-        return answers.upgrade(type, stored, () -> attempt(nothing(type).value(), () -> {
-            var request = Wire.UpgradeRequest.newBuilder()
-                    .setType(type.name())
-                    .setVersion(stored.schemaVersion())
-                    .setStored(Messages.stored(StoredAttributes.prepare(type, stored), stored.flat()));
-            var reply = connection.call(Call.UPGRADE, request.build(), Wire.ValueReply.parser());
-            return values.read(Call.UPGRADE, type, reply.getValue(), reply.getComplaintsList());
-        }));
+        return answers.upgrade(
+                type,
+                stored,
+                () -> attempt(nothing(type).value(), () -> {
+                    var request = Wire.UpgradeRequest.newBuilder()
+                            .setType(type.name())
+                            .setVersion(stored.schemaVersion())
+                            .setStored(Messages.stored(StoredAttributes.prepare(type, stored), stored.flat()));
+                    var reply = connection.call(Call.UPGRADE, request.build(), Wire.ValueReply.parser());
+                    return values.read(Call.UPGRADE, type, reply.getValue(), reply.getComplaintsList());
+                }));
     }
 
     @Override
@@ -126,12 +142,15 @@ final class PluginProvider implements Provider {
             return Reply.of(new Planned(new Remote(nothing(type).value(), prior.privateData()), List.of(), false));
         }
         return attempt(new Planned(nothing(type), List.of(), false), () -> {
-            var request = change(type, prior.value(), new Remote(proposed, prior.privateData()), configuration, meta).setAbilities(ABILITIES);
+            var request = change(type, prior.value(), new Remote(proposed, prior.privateData()), configuration, meta)
+                    .setAbilities(ABILITIES);
             var reply = connection.call(Call.PLAN, request.build(), Wire.PlanReply.parser());
             return values.read(Call.PLAN, type, reply.getValue(), reply.getComplaintsList())
                     .map(value -> new Planned(
                             new Remote(value, decode(reply.getPrivateData())),
-                            reply.getRequiresReplaceList().stream().map(Messages::path).toList(),
+                            reply.getRequiresReplaceList().stream()
+                                    .map(Messages::path)
+                                    .toList(),
                             reply.getLegacy()));
         });
     }
@@ -139,14 +158,18 @@ final class PluginProvider implements Provider {
     @Override
     public Reply<Applied> apply(ResourceType type, Value prior, Remote planned, Value configuration, Value meta) {
         return attempt(new Applied(nothing(type), false, false), () -> {
-            var reply = connection.call(Call.APPLY, change(type, prior, planned, configuration, meta).build(), Wire.ApplyReply.parser());
+            var reply = connection.call(
+                    Call.APPLY,
+                    change(type, prior, planned, configuration, meta).build(),
+                    Wire.ApplyReply.parser());
             Reply<Value> result = values.read(Call.APPLY, type, reply.getValue(), reply.getComplaintsList());
             if (!result.hasErrors()) {
                 answers.returned(type, result.result());
             }
             // An object that cannot be read says no more than no answer.
             boolean answered = !result.result().isNull() || result.diagnostics().size() == reply.getComplaintsCount();
-            return result.map(value -> new Applied(new Remote(value, decode(reply.getPrivateData())), reply.getLegacy(), answered));
+            return result.map(value ->
+                    new Applied(new Remote(value, decode(reply.getPrivateData())), reply.getLegacy(), answered));
         });
     }
 
@@ -163,17 +186,23 @@ final class PluginProvider implements Provider {
     @Override
     public Reply<List<Imported>> importByIdentity(ResourceType type, Value identity) {
         Type shape = identitySchema(type).<Type>map(Schema::type).orElse(identity.type());
-        return importWith(Wire.ImportRequest.newBuilder().setType(type.name()).setIdentity(Wire.Identity.newBuilder().setValue(encode(identity, shape))));
+        return importWith(Wire.ImportRequest.newBuilder()
+                .setType(type.name())
+                .setIdentity(Wire.Identity.newBuilder().setValue(encode(identity, shape))));
     }
 
     private Reply<List<Imported>> importWith(Wire.ImportRequest.Builder request) {
         return attempt(List.of(), () -> {
-            var reply = connection.call(Call.IMPORT, request.setAbilities(ABILITIES).build(), Wire.ImportReply.parser());
+            var reply =
+                    connection.call(Call.IMPORT, request.setAbilities(ABILITIES).build(), Wire.ImportReply.parser());
             List<ProviderDiagnostic> complaints = new ArrayList<>(complaints(reply.getComplaintsList()));
             List<Imported> objects = new ArrayList<>();
             for (Wire.ImportReply.Found found : reply.getFoundList()) {
                 ResourceType type = schema.resourceType(Resource.Mode.MANAGED, found.getType())
-                        .orElseThrow(() -> new CallFailure("Provider produced invalid object", "The provider imported a %s, a type that it does not declare.".formatted(found.getType())));
+                        .orElseThrow(() -> new CallFailure(
+                                "Provider produced invalid object",
+                                "The provider imported a %s, a type that it does not declare."
+                                        .formatted(found.getType())));
                 Reply<Value> object = values.read(Call.IMPORT, type, found.getValue(), List.of());
                 complaints.addAll(object.diagnostics());
                 objects.add(new Imported(type.name(), new Remote(object.result(), decode(found.getPrivateData()))));
@@ -196,7 +225,10 @@ final class PluginProvider implements Provider {
 
     @Override
     public Reply<Value> readData(ResourceType type, Value configuration, Value meta) {
-        var request = Wire.ReadDataRequest.newBuilder().setType(type.name()).setConfiguration(encode(configuration, type.schema().type())).setAbilities(ABILITIES);
+        var request = Wire.ReadDataRequest.newBuilder()
+                .setType(type.name())
+                .setConfiguration(encode(configuration, type.schema().type()))
+                .setAbilities(ABILITIES);
         encodeMeta(meta).ifPresent(request::setMeta);
         return attempt(nothing(type).value(), () -> {
             var reply = connection.call(Call.READ_DATA, request.build(), Wire.ValueReply.parser());
@@ -207,9 +239,12 @@ final class PluginProvider implements Provider {
     @Override
     public Reply<Opened> open(ResourceType type, Value configuration) {
         return attempt(new Opened(nothing(type), Optional.empty()), () -> {
-            var reply = connection.call(Call.OPEN, request(type.name(), type.schema(), configuration), Wire.OpenReply.parser());
+            var reply = connection.call(
+                    Call.OPEN, request(type.name(), type.schema(), configuration), Wire.OpenReply.parser());
             return values.read(Call.OPEN, type, reply.getValue(), reply.getComplaintsList())
-                    .map(value -> new Opened(new Remote(value, decode(reply.getPrivateData())), Messages.instant(reply.hasRenewAt(), reply.getRenewAt())));
+                    .map(value -> new Opened(
+                            new Remote(value, decode(reply.getPrivateData())),
+                            Messages.instant(reply.hasRenewAt(), reply.getRenewAt())));
         });
     }
 
@@ -218,7 +253,9 @@ final class PluginProvider implements Provider {
         return attempt(new Opened(new Remote(nothing(type).value(), privateData), Optional.empty()), () -> {
             var reply = connection.call(Call.RENEW, lease(type, privateData), Wire.RenewReply.parser());
             return new Reply<>(
-                    new Opened(new Remote(nothing(type).value(), decode(reply.getPrivateData())), Messages.instant(reply.hasRenewAt(), reply.getRenewAt())),
+                    new Opened(
+                            new Remote(nothing(type).value(), decode(reply.getPrivateData())),
+                            Messages.instant(reply.hasRenewAt(), reply.getRenewAt())),
                     complaints(reply.getComplaintsList()));
         });
     }
@@ -255,11 +292,13 @@ final class PluginProvider implements Provider {
     private Reply<Remote> object(Call call, ResourceType type, com.google.protobuf.MessageLite request) {
         return attempt(nothing(type), () -> {
             var reply = connection.call(call, request, Wire.ObjectReply.parser());
-            return values.read(call, type, reply.getValue(), reply.getComplaintsList()).map(value -> new Remote(value, decode(reply.getPrivateData())));
+            return values.read(call, type, reply.getValue(), reply.getComplaintsList())
+                    .map(value -> new Remote(value, decode(reply.getPrivateData())));
         });
     }
 
-    private Wire.ChangeRequest.Builder change(ResourceType type, Value prior, Remote wanted, Value configuration, Value meta) {
+    private Wire.ChangeRequest.Builder change(
+            ResourceType type, Value prior, Remote wanted, Value configuration, Value meta) {
         Type shape = type.schema().type();
         var request = Wire.ChangeRequest.newBuilder()
                 .setType(type.name())
@@ -276,11 +315,18 @@ final class PluginProvider implements Provider {
     }
 
     private static Wire.ConfigurationRequest request(String name, Schema shape, Value configuration) {
-        return Wire.ConfigurationRequest.newBuilder().setName(name).setConfiguration(encode(configuration, shape.type())).setAbilities(ABILITIES).build();
+        return Wire.ConfigurationRequest.newBuilder()
+                .setName(name)
+                .setConfiguration(encode(configuration, shape.type()))
+                .setAbilities(ABILITIES)
+                .build();
     }
 
     private static Wire.LeaseRequest lease(ResourceType type, Bytes privateData) {
-        return Wire.LeaseRequest.newBuilder().setType(type.name()).setPrivateData(encode(privateData)).build();
+        return Wire.LeaseRequest.newBuilder()
+                .setType(type.name())
+                .setPrivateData(encode(privateData))
+                .build();
     }
 
     private static Remote nothing(ResourceType type) {

@@ -1,13 +1,14 @@
 package dev.loam.engine.plugin;
 
+import dev.loam.engine.address.ProviderSource;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.process.Children;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.loam.engine.provider.ProviderFactory;
 import dev.loam.engine.provider.ProviderPackage;
-import dev.loam.engine.address.ProviderSource;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
 /** Runs provider packages over plugin protocols 5 and 6. One serves the whole process and holds its caches. */
 public final class Plugins implements AutoCloseable {
     /** Hears of each call that reached a provider, under its protocol 6 name, and of each {@code Launch}. It must not block. */
@@ -63,7 +64,8 @@ public final class Plugins implements AutoCloseable {
      * @param memoryScope runs that pass the same text may reuse each other's Validate and Upgrade answers, so it must stand
      *     for one Stack with one environment
      */
-    public ProviderFactory factory(ProviderPackage unpacked, Children children, String memoryScope, Cancellation cancellation) {
+    public ProviderFactory factory(
+            ProviderPackage unpacked, Children children, String memoryScope, Cancellation cancellation) {
         return new PluginFactory(
                 unpacked,
                 schemas.slot(unpacked, children.context().environment(), memoryScope),

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+
 /** A map that drops its least recently used entries to stay within a weight. It loads no cache library into the command. */
 final class Recent<K, V> {
     private final Map<K, V> entries = new LinkedHashMap<>(16, 0.75f, true);

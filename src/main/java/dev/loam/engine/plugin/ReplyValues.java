@@ -1,20 +1,21 @@
 package dev.loam.engine.plugin;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.loam.engine.diagnostic.Diagnostic;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.provider.ProviderDiagnostic;
 import dev.loam.engine.address.ProviderSource;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.plugin.wire.Wire;
+import dev.loam.engine.provider.ProviderDiagnostic;
+import dev.loam.engine.provider.ProviderSchema.ResourceType;
 import dev.loam.engine.provider.Reply;
 import dev.loam.engine.schema.Schema;
 import dev.loam.engine.schema.SchemaValues;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValuePath;
-import dev.loam.engine.plugin.wire.Wire;
-import dev.loam.engine.provider.ProviderSchema.ResourceType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** Reads the objects in one provider's replies, and holds them to their schema. */
 final class ReplyValues {
     private final ProviderSource source;
@@ -32,14 +33,23 @@ final class ReplyValues {
         try {
             value = Messages.decode(encoded, schema.type());
         } catch (ValueException misfit) {
-            complaints.add(bug(call, type, "a value that does not fit its schema: " + misfit.describe(), misfit.path()));
+            complaints.add(
+                    bug(call, type, "a value that does not fit its schema: " + misfit.describe(), misfit.path()));
             return new Reply<>(Value.nullOf(schema.type()), List.copyOf(complaints));
         }
-        if (call != Call.OPEN && !value.isNull() && hasWriteOnly.computeIfAbsent(schema, ReplyValues::declaresWriteOnly)) {
+        if (call != Call.OPEN
+                && !value.isNull()
+                && hasWriteOnly.computeIfAbsent(schema, ReplyValues::declaresWriteOnly)) {
             for (ValuePath path : SchemaValues.pathsWith(schema, value, Schema.Flag.WRITE_ONLY)) {
                 // An import may guess at one, and the read that follows decides.
-                if (call != Call.IMPORT && path.find(value).filter(found -> !found.isNull()).isPresent()) {
-                    complaints.add(bug(call, type, "a non-null value for the write-only attribute " + path, path));
+                if (call != Call.IMPORT
+                        && path.find(value).filter(found -> !found.isNull()).isPresent()) {
+                    complaints.add(bug(
+                            call,
+                            type,
+                            "an actual value for the write-only attribute %s, while it is meant to be null"
+                                    .formatted(path),
+                            path));
                 }
             }
             value = SchemaValues.withoutWriteOnly(schema, value);
@@ -63,7 +73,10 @@ final class ReplyValues {
     private static boolean declaresWriteOnly(Schema schema) {
         return schema.attributes().values().stream()
                         .anyMatch(attribute -> attribute.is(Schema.Flag.WRITE_ONLY)
-                                || attribute.nested().filter(nested -> declaresWriteOnly(nested.schema())).isPresent())
+                                || attribute
+                                        .nested()
+                                        .filter(nested -> declaresWriteOnly(nested.schema()))
+                                        .isPresent())
                 || schema.blocks().values().stream().anyMatch(block -> declaresWriteOnly(block.schema()));
     }
 }

@@ -1,31 +1,34 @@
 package dev.loam.engine.plugin;
 
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.loam.engine.provider.ProviderPackage;
-import java.util.SortedSet;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeSet;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import dev.loam.engine.provider.ProviderPackage;
 import java.io.File;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Providers' schema replies, in memory and on disk. The key is the package's digest and the names of the environment's
  * variables, because a provider declares a required argument optional when a variable can stand in for it.
  */
 final class SchemaCache {
-    private static final Pattern IRRELEVANT = Pattern.compile("_|OLDPWD|PWD|SHLVL|(TF_VAR_|TF_LOG|LOAM_|TERM|XDG_|LC_).*");
+    private static final Pattern IRRELEVANT =
+            Pattern.compile("_|OLDPWD|PWD|SHLVL|(TF_VAR_|TF_LOG|LOAM_|TERM|XDG_|LC_).*");
     /** These load other code into the provider, so what it then says is only for the scope that set them. */
     private static final Pattern LOADER = Pattern.compile("(LD_|GCONV_|OPENSSL_).*");
 
@@ -47,7 +50,9 @@ final class SchemaCache {
                 names.add(LOADER.matcher(name).matches() ? name + "=" + scope : name);
             }
         });
-        Path file = directory.resolve(Fingerprint.of(unpacked.digest()).toString()).resolve(Fingerprint.of(String.join("\0", names)).toString());
+        Path file = directory
+                .resolve(Fingerprint.of(unpacked.digest()).toString())
+                .resolve(Fingerprint.of(String.join("\0", names)).toString());
         return slots.getOrAdd(file, () -> new Slot(file));
     }
 
@@ -115,7 +120,9 @@ final class SchemaCache {
                 Path partial = Files.createTempFile(Files.createDirectories(folder), "partial", null);
                 try (FileOutputStream out = new FileOutputStream(partial.toFile())) {
                     reply.writeTo(out);
-                    out.write(java.nio.ByteBuffer.allocate(Integer.BYTES).putInt(reply.size()).array());
+                    out.write(java.nio.ByteBuffer.allocate(Integer.BYTES)
+                            .putInt(reply.size())
+                            .array());
                     out.getFD().sync();
                     Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
                 } finally {
@@ -125,7 +132,11 @@ final class SchemaCache {
                 for (File other : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
                     ages.put(other, -other.lastModified());
                 }
-                ages.entrySet().stream().sorted(Map.Entry.comparingByValue()).skip(FILES_PER_PACKAGE).map(Map.Entry::getKey).forEach(File::delete);
+                ages.entrySet().stream()
+                        .sorted(Map.Entry.comparingByValue())
+                        .skip(FILES_PER_PACKAGE)
+                        .map(Map.Entry::getKey)
+                        .forEach(File::delete);
                 return true;
             } catch (IOException fullOrReadOnly) {
                 return false;

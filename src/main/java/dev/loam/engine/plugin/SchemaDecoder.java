@@ -1,22 +1,23 @@
 package dev.loam.engine.plugin;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumSet;
 import dev.loam.engine.function.FunctionSignature;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import dev.loam.engine.plugin.wire.Wire;
 import dev.loam.engine.schema.Schema;
-import java.util.Set;
-import java.util.TreeMap;
+import dev.loam.engine.schema.Schema.Flag;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValueJson;
-import dev.loam.engine.plugin.wire.Wire;
-import dev.loam.engine.schema.Schema.Flag;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
 /** Turns the protocol's schemas into the engine's. */
 final class SchemaDecoder {
     private static final int WRITE_ONLY_FIELD_IN_5 = 10;
@@ -40,7 +41,10 @@ final class SchemaDecoder {
     static Schema identity(Wire.IdentityShape shape) throws IOException {
         Map<String, Schema.Attribute> attributes = new HashMap<>();
         for (Wire.IdentityShape.Part part : shape.getPartsList()) {
-            attributes.put(part.getName(), Schema.Attribute.of(type(part.getTypeJson()), part.getIsRequired() ? Flag.REQUIRED : Flag.OPTIONAL));
+            attributes.put(
+                    part.getName(),
+                    Schema.Attribute.of(
+                            type(part.getTypeJson()), part.getIsRequired() ? Flag.REQUIRED : Flag.OPTIONAL));
         }
         return new Schema(attributes, Map.of());
     }
@@ -57,14 +61,20 @@ final class SchemaDecoder {
                     entry.getName(),
                     new FunctionSignature(
                             List.copyOf(parameters),
-                            signature.hasVariadic() ? Optional.of(parameter(signature.getVariadic())) : Optional.empty(),
+                            signature.hasVariadic()
+                                    ? Optional.of(parameter(signature.getVariadic()))
+                                    : Optional.empty(),
                             type(signature.getResult().getTypeJson())));
         }
         return Collections.unmodifiableMap(functions);
     }
 
     private static FunctionSignature.Parameter parameter(Wire.Signature.Parameter parameter) throws IOException {
-        return new FunctionSignature.Parameter(parameter.getName(), type(parameter.getTypeJson()), parameter.getAllowsNull(), parameter.getAllowsUnknown());
+        return new FunctionSignature.Parameter(
+                parameter.getName(),
+                type(parameter.getTypeJson()),
+                parameter.getAllowsNull(),
+                parameter.getAllowsUnknown());
     }
 
     private static Map<String, Schema.Attribute> attributes(List<Wire.Attribute> declared) throws IOException {
@@ -75,7 +85,11 @@ final class SchemaDecoder {
                     attribute.getName(),
                     attribute.hasMembers()
                             ? Schema.Attribute.of(
-                                    new Schema.Nested(new Schema(attributes(members.getAttributesList()), Map.of()), nesting(members.getNesting()), 0, 0),
+                                    new Schema.Nested(
+                                            new Schema(attributes(members.getAttributesList()), Map.of()),
+                                            nesting(members.getNesting()),
+                                            0,
+                                            0),
                                     flags(attribute))
                             : new Schema.Attribute(type(attribute.getTypeJson()), Optional.empty(), flags(attribute)));
         }
@@ -91,8 +105,13 @@ final class SchemaDecoder {
                 case COMPUTED -> attribute.getIsComputed();
                 case SENSITIVE -> attribute.getIsSensitive();
                 case DEPRECATED -> attribute.getIsDeprecated();
-                case WRITE_ONLY -> attribute.getIsWriteOnly()
-                        || attribute.getUnknownFields().getField(WRITE_ONLY_FIELD_IN_5).getVarintList().contains(1L);
+                case WRITE_ONLY ->
+                    attribute.getIsWriteOnly()
+                            || attribute
+                                    .getUnknownFields()
+                                    .getField(WRITE_ONLY_FIELD_IN_5)
+                                    .getVarintList()
+                                    .contains(1L);
             };
             if (isSet) {
                 flags.add(flag);

@@ -1,12 +1,5 @@
 package dev.loam.engine.plugin;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
 import io.grpc.*;
 import io.grpc.netty.NettyChannelBuilder;
 import io.netty.channel.ChannelOption;
@@ -14,10 +7,19 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
 /** gRPC over Unix sockets, on one small event loop for all providers. Messages pass as bytes. */
 final class Transport implements AutoCloseable {
-    static final MethodDescriptor<byte[], byte[]> PRINTED = method("plugin.GRPCStdio/StreamStdio", MethodDescriptor.MethodType.SERVER_STREAMING);
+    static final MethodDescriptor<byte[], byte[]> PRINTED =
+            method("plugin.GRPCStdio/StreamStdio", MethodDescriptor.MethodType.SERVER_STREAMING);
 
     private static final int FLOW_WINDOW = 4 << 20;
     private static final Map<String, MethodDescriptor<byte[], byte[]>> METHODS = new ConcurrentHashMap<>();
@@ -31,7 +33,10 @@ final class Transport implements AutoCloseable {
     }
 
     private static MethodDescriptor<byte[], byte[]> method(String path, MethodDescriptor.MethodType type) {
-        return MethodDescriptor.newBuilder(AsBytes.INSTANCE, AsBytes.INSTANCE).setFullMethodName(path).setType(type).build();
+        return MethodDescriptor.newBuilder(AsBytes.INSTANCE, AsBytes.INSTANCE)
+                .setFullMethodName(path)
+                .setType(type)
+                .build();
     }
 
     ManagedChannel connect(Handshake handshake, Optional<MutualTls> tls, int largestReply) throws IOException {

@@ -1,11 +1,12 @@
 package dev.loam.engine.process;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
 /** One process of a run. */
 public final class Child {
     private static final long OUTPUT_WAIT_MILLISECONDS = 1000;
@@ -53,7 +54,8 @@ public final class Child {
     public String lastOutput() {
         if (exitCode().isDone()) {
             // A process that it left in the background may hold the pipe open.
-            drained.completeOnTimeout(false, OUTPUT_WAIT_MILLISECONDS, TimeUnit.MILLISECONDS).join();
+            drained.completeOnTimeout(false, OUTPUT_WAIT_MILLISECONDS, TimeUnit.MILLISECONDS)
+                    .join();
             output.finish();
         }
         return (output.tail() + run.refusal().map(reason -> "\n" + reason).orElse("")).strip();

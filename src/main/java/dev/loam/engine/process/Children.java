@@ -1,24 +1,25 @@
 package dev.loam.engine.process;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
 import dev.loam.engine.diagnostic.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.Deque;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Queue;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The processes of one run. Closing ends them and all that they started. */
 public final class Children implements AutoCloseable {
     private static final long EXIT_WAIT_SECONDS = 5;
@@ -31,7 +32,9 @@ public final class Children implements AutoCloseable {
     private final Queue<Child> started = new java.util.concurrent.ConcurrentLinkedQueue<>();
     private final Deque<Runnable> closeActions = new java.util.concurrent.ConcurrentLinkedDeque<>();
     /** Launches share it; ending the run takes it alone, so that no launch slips past. */
-    private final java.util.concurrent.locks.ReadWriteLock gate = new java.util.concurrent.locks.ReentrantReadWriteLock();
+    private final java.util.concurrent.locks.ReadWriteLock gate =
+            new java.util.concurrent.locks.ReentrantReadWriteLock();
+
     private final AtomicReference<@Nullable String> refusal = new AtomicReference<>();
     private boolean closed;
 
@@ -62,7 +65,8 @@ public final class Children implements AutoCloseable {
         environment.putIfAbsent("TMPDIR", temporary.toString());
         List<String> line = new ArrayList<>(command);
         line.set(0, locate(command.getFirst(), place).toString());
-        Child child = launch(line, new ChildContext(place, environment, List.of(temporary), List.of()), temporary, lines);
+        Child child =
+                launch(line, new ChildContext(place, environment, List.of(temporary), List.of()), temporary, lines);
         try (var _ = cancellation.onCancel(() -> spawner.end(List.of(child.process())))) {
             return new Exit(child.exitCode().join(), child.lastOutput());
         }
@@ -73,7 +77,8 @@ public final class Children implements AutoCloseable {
      *
      * @param environment what it gets on top of the run's environment, given its temporary folder
      */
-    public Child start(Path program, Path readable, Function<Path, Map<String, String>> environment, Consumer<String> lines)
+    public Child start(
+            Path program, Path readable, Function<Path, Map<String, String>> environment, Consumer<String> lines)
             throws IOException {
         Path temporary = Keeper.get().newTemporaryFolder();
         Map<String, String> whole = new HashMap<>(context.environment());
@@ -141,7 +146,8 @@ public final class Children implements AutoCloseable {
         }
     }
 
-    private Child launch(List<String> command, ChildContext own, Path temporary, Consumer<String> lines) throws IOException {
+    private Child launch(List<String> command, ChildContext own, Path temporary, Consumer<String> lines)
+            throws IOException {
         gate.readLock().lock();
         try {
             if (closed || refusal().isPresent()) {
@@ -151,9 +157,16 @@ public final class Children implements AutoCloseable {
             ChildContext whole = new ChildContext(
                     own.workingDirectory(),
                     own.environment(),
-                    Stream.concat(context.writable().stream(), own.writable().stream()).toList(),
-                    Stream.concat(context.readable().stream(), own.readable().stream()).toList());
-            Child child = new Child(spawner.spawn(new Spawner.Launch(command, whole), this), temporary, lines, spawner.outputLimit(), this);
+                    Stream.concat(context.writable().stream(), own.writable().stream())
+                            .toList(),
+                    Stream.concat(context.readable().stream(), own.readable().stream())
+                            .toList());
+            Child child = new Child(
+                    spawner.spawn(new Spawner.Launch(command, whole), this),
+                    temporary,
+                    lines,
+                    spawner.outputLimit(),
+                    this);
             started.add(child);
             Attendants.THREADS.execute(child::drain);
             return child;
@@ -170,7 +183,9 @@ public final class Children implements AutoCloseable {
             throw new IOException("A command cannot hold a NUL character.");
         }
         for (Map.Entry<String, String> variable : environment.entrySet()) {
-            if (variable.getKey().contains("=") || variable.getKey().contains("\0") || variable.getValue().contains("\0")) {
+            if (variable.getKey().contains("=")
+                    || variable.getKey().contains("\0")
+                    || variable.getValue().contains("\0")) {
                 throw new IOException("The environment variable %s has \"=\" in its name, or holds a NUL character."
                         .formatted(variable.getKey().replace("\0", "")));
             }
@@ -181,14 +196,16 @@ public final class Children implements AutoCloseable {
         if (program.contains("\0")) {
             throw new IOException("A command cannot hold a NUL character.");
         }
-        String search = program.contains("/") ? "" : context.environment().getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin");
+        String search =
+                program.contains("/") ? "" : context.environment().getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin");
         for (String folder : search.split(":", -1)) {
             Path candidate = place.resolve(folder).resolve(program);
             if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
                 return candidate.toAbsolutePath();
             }
         }
-        throw new IOException("exec: \"%s\": executable file not found%s".formatted(program, search.isEmpty() ? "" : " in $PATH"));
+        throw new IOException(
+                "exec: \"%s\": executable file not found%s".formatted(program, search.isEmpty() ? "" : " in $PATH"));
     }
 
     /** What cannot be removed now goes with the keeper's folder. */

@@ -1,15 +1,16 @@
 package dev.loam.engine.process;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.util.HashSet;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+
 /** Starts processes with the user's own rights. A process that makes itself a daemon, in a session of its own, is out of reach. */
 final class DirectSpawner implements Spawner {
     private static final List<String> NEW_SESSION = Stream.of("/usr/bin/setsid", "/bin/setsid")
@@ -57,7 +58,8 @@ final class DirectSpawner implements Spawner {
         Keeper keeper = Keeper.get();
         Process process = builder.start();
         keeper.watch(process.pid());
-        return new Started(process, CompletableFuture.supplyAsync(() -> awaitExit(process, keeper), Attendants.THREADS));
+        return new Started(
+                process, CompletableFuture.supplyAsync(() -> awaitExit(process, keeper), Attendants.THREADS));
     }
 
     private static int awaitExit(Process process, Keeper keeper) {

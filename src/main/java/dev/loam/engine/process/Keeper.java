@@ -1,14 +1,15 @@
 package dev.loam.engine.process;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A shell that outlives Loam by a moment. When its input ends, however Loam did, it kills the process groups that it was
  * told to watch and removes the children's temporary folders.
@@ -41,7 +42,9 @@ final class Keeper {
 
     private Keeper() throws IOException {
         String usual = System.getProperty("java.io.tmpdir");
-        temporaryRoot = Files.createTempDirectory(Path.of(usual.length() > LONGEST_TEMPORARY_ROOT ? "/tmp" : usual), "loam").toRealPath();
+        temporaryRoot = Files.createTempDirectory(
+                        Path.of(usual.length() > LONGEST_TEMPORARY_ROOT ? "/tmp" : usual), "loam")
+                .toRealPath();
         shell = DirectSpawner.inNewSession(List.of("/bin/sh", "-c", SCRIPT, temporaryRoot.toString()))
                 .directory(new java.io.File("/"))
                 .redirectError(ProcessBuilder.Redirect.DISCARD)

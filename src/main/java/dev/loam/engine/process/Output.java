@@ -1,7 +1,8 @@
 package dev.loam.engine.process;
 
-import java.util.function.Consumer;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
+
 /** Splits what a process prints into lines, and keeps the end of it. */
 final class Output {
     private static final int LONGEST_LINE = 64 * 1024;

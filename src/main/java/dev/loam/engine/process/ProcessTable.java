@@ -1,12 +1,13 @@
 package dev.loam.engine.process;
 
-import java.util.ArrayList;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.charset.StandardCharsets;
+
 /** The processes that {@code /proc} lists; none on a system without it. */
 final class ProcessTable {
     record Row(long group, long session, int threads) {}
@@ -30,7 +31,8 @@ final class ProcessTable {
             String[] fields = line.substring(line.lastIndexOf(')') + 1).split(" ", 20);
             return fields.length < 20
                     ? Optional.empty()
-                    : Optional.of(new Row(Long.parseLong(fields[3]), Long.parseLong(fields[4]), Integer.parseInt(fields[18])));
+                    : Optional.of(new Row(
+                            Long.parseLong(fields[3]), Long.parseLong(fields[4]), Integer.parseInt(fields[18])));
         } catch (IOException endedMeanwhile) {
             return Optional.empty();
         }

@@ -1,9 +1,10 @@
 package dev.loam.engine.process;
 
-import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
 /** One way to start processes, each as the leader of a new session. */
 interface Spawner {
     /** @param command begins with the program's absolute path */

@@ -1,16 +1,20 @@
 package dev.loam.engine.provider;
 
-import dev.loam.engine.diagnostic.Diagnostic;
-import java.io.IOException;
+import com.fasterxml.jackson.core.*;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
-import dev.loam.engine.value.Type;
-import com.fasterxml.jackson.core.*;
+import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.provider.ProviderSchema.ResourceType;
+import dev.loam.engine.value.Type;
+import java.io.IOException;
+
 /** What is done to stored attributes before any provider upgrades them. */
 public final class StoredAttributes {
     private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).maxNameLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     private StoredAttributes() {}
@@ -46,7 +50,9 @@ public final class StoredAttributes {
         if (in.currentToken() == JsonToken.START_OBJECT) {
             out.writeStartObject();
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-                Type member = type instanceof Type.ObjectType object ? object.attributes().get(name) : element;
+                Type member = type instanceof Type.ObjectType object
+                        ? object.attributes().get(name)
+                        : element;
                 in.nextToken();
                 if (member == null) {
                     in.skipChildren();
