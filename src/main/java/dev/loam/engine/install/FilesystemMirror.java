@@ -29,7 +29,7 @@ record FilesystemMirror(Path root, ProviderStore store, Cancellation cancellatio
         }
         Path zip = found.toRealPath();
         String key = Sha256.ofParts("zip", zip.toString(), Disk.stamp(zip));
-        return Optional.of(store.fromZip(key, found.toString(), cancellation, () -> _ -> zip));
+        return store.fromZip(key, found.toString(), cancellation, () -> Optional.of(_ -> zip));
     }
 
     @Override

@@ -76,14 +76,18 @@ final class ProviderStore {
     }
 
     /** @param key covers where the zip comes from and the credential that it takes */
-    Unpacked fromZip(String key, String name, Cancellation cancellation, Cache.Work<Delivery> order)
+    Optional<Unpacked> fromZip(String key, String name, Cancellation cancellation, Cache.Work<Optional<Delivery>> order)
             throws IOException {
         return cache.alone(key, cancellation, () -> {
             Optional<Unpacked> known = find(key);
             if (known.isPresent()) {
-                return known.get();
+                return known;
             }
-            Delivery delivery = order.run();
+            Optional<Delivery> offered = order.run();
+            if (offered.isEmpty()) {
+                return Optional.empty();
+            }
+            Delivery delivery = offered.get();
             try (Cache.Scratch scratch = cache.scratch()) {
                 Path zip = delivery.zip(scratch.directory());
                 String sha256 = Sha256.of(zip);
@@ -94,7 +98,7 @@ final class ProviderStore {
                 delivery.checkContents(unpacked);
                 Path kept = cache.put(entryName(unpacked.digest()), directory);
                 cache.putNote(key, unpacked.digest() + " zh:" + sha256);
-                return new Unpacked(kept, unpacked.digest(), unpacked.zipHash());
+                return Optional.of(new Unpacked(kept, unpacked.digest(), unpacked.zipHash()));
             }
         });
     }

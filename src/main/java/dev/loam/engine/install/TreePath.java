@@ -47,6 +47,10 @@ public final class TreePath {
         return directory.isEmpty() ? path : path.isEmpty() ? directory : directory + "/" + path;
     }
 
+    static boolean isRelative(String path) {
+        return !path.isEmpty() && path.length() <= LONGEST_PATH && !path.startsWith("/") && path.indexOf(0) < 0;
+    }
+
     static String parent(String path) {
         return path.substring(0, Math.max(0, path.lastIndexOf('/')));
     }

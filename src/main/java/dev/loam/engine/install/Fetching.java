@@ -1,0 +1,28 @@
+package dev.loam.engine.install;
+
+import dev.loam.engine.diagnostic.Cancellation;
+
+/** What the process shares, together with one run's credentials and cancellation. */
+record Fetching(
+        Installer.Settings settings,
+        Cache cache,
+        Lazy<TreeStore> treeStore,
+        Lazy<Http> http,
+        Credentials credentials,
+        Cancellation cancellation) {
+    Limits limits() {
+        return settings.limits();
+    }
+
+    TreeStore trees() {
+        return treeStore.get();
+    }
+
+    ProviderStore providers() {
+        return new ProviderStore(cache, limits());
+    }
+
+    Downloads downloads() {
+        return new Downloads(http.get(), cancellation);
+    }
+}

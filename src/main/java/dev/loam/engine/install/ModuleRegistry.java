@@ -1,0 +1,70 @@
+package dev.loam.engine.install;
+
+import dev.loam.engine.config.Version;
+import dev.loam.engine.config.VersionConstraint;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One module in a registry. */
+record ModuleRegistry(Registries registries, ModuleAddress.Registry address) {
+    Version newest(VersionConstraint constraint) {
+        Set<Version> versions = versions().keySet();
+        return constraint.newest(versions).orElseThrow(() -> noVersion(constraint, versions));
+    }
+
+    ModuleAddress location(Version version) {
+        Map<Version, String> versions = versions();
+        Downloads.Document download = Optional.ofNullable(versions.get(version))
+                .flatMap(spelling -> get(spelling + "/download"))
+                .orElseThrow(() -> noVersion(version, versions.keySet()));
+        return located(
+                download.uri(),
+                Optional.ofNullable(download.json().path("location").textValue())
+                        .filter(location -> !location.isEmpty())
+                        .or(download::terraformGet)
+                        .orElseThrow(() -> Downloads.invalid(download.uri(), "does not say where the module is")));
+    }
+
+    /** Reads an address that a server gave. Only its start is resolved, because a {@code //} further on must stay. */
+    static ModuleAddress located(URI answeredAt, String location) {
+        java.util.regex.Matcher relative =
+                java.util.regex.Pattern.compile("(?s)(/|(?:\\.\\.?/)+)(.*)").matcher(location);
+        return ModuleAddress.parse(
+                relative.matches() ? Urls.resolve(answeredAt, relative.group(1)) + relative.group(2) : location);
+    }
+
+    /** Each with the registry's own spelling, which may start with {@code v}. */
+    private Map<Version, String> versions() {
+        Map<Version, String> versions = new HashMap<>();
+        get("versions")
+                .ifPresent(document -> document.json()
+                        .path("modules")
+                        .path(0)
+                        .path("versions")
+                        .forEach(entry -> {
+                            String spelling = entry.path("version").asText();
+                            Version.tryParse(spelling).ifPresent(version -> versions.put(version, spelling));
+                        }));
+        if (versions.isEmpty()) {
+            throw new InstallException(
+                    "Module not found",
+                    address.module() + " is not in the registry " + address.host()
+                            + ". Correct the source, or give a token if it is private.");
+        }
+        return versions;
+    }
+
+    private Optional<Downloads.Document> get(String path) {
+        return registries.get(address.host(), "modules.v1", address.module() + "/" + path);
+    }
+
+    private InstallException noVersion(Object wanted, Set<Version> versions) {
+        return new InstallException(
+                "No module version fits",
+                "No version of " + address.module() + " in the registry " + address.host() + " fits \"" + wanted
+                        + "\". " + ProviderInstaller.offered(versions).strip());
+    }
+}
