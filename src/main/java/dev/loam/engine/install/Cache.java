@@ -54,7 +54,9 @@ final class Cache {
     private final Path entries;
     private final Path unfinished;
     private final long limit;
+    /** Starts just short of a trim, because a command may never add much. */
     private final AtomicLong addedSinceTrim;
+
     private final Map<String, CompletableFuture<Boolean>> running = new ConcurrentHashMap<>();
 
     Cache(Path root, long limit) {
@@ -62,7 +64,7 @@ final class Cache {
         this.entries = this.root.resolve("entries");
         this.unfinished = this.root.resolve("unfinished");
         this.limit = limit;
-        this.addedSinceTrim = new AtomicLong(limit / 100 - 16 * BLOCK);
+        this.addedSinceTrim = new AtomicLong(Math.max(0, limit / 100 - 16 * BLOCK));
     }
 
     Optional<Path> find(String name) throws IOException {

@@ -191,12 +191,13 @@ public final class FileTree {
             put(path, new Entry(kind, content.clone()));
         }
 
-        public void addAll(String directory, FileTree tree, java.util.function.Predicate<String> wanted) {
-            tree.entries.forEach((path, entry) -> {
-                if (wanted.test(path)) {
-                    put(TreePath.join(directory, path), entry);
-                }
-            });
+        public void addAll(String directory, FileTree tree) {
+            addAll(tree, path -> Optional.of(TreePath.join(directory, path)));
+        }
+
+        /** @param place gives each file's new path, or nothing to leave it out */
+        public void addAll(FileTree tree, java.util.function.Function<String, Optional<String>> place) {
+            tree.entries.forEach((path, entry) -> place.apply(path).ifPresent(placed -> put(placed, entry)));
         }
 
         void add(String path, Kind kind, java.io.InputStream content) throws IOException {

@@ -46,7 +46,7 @@ record GitFetcher(Fetching fetching) {
 
     private void addWithSubmodules(FileTree.Builder all, String directory, GitUrl url, GitCheckout checkout, int depth)
             throws IOException {
-        all.addAll(directory, checkout.tree(), _ -> true);
+        all.addAll(directory, checkout.tree());
         Config declared = new Config();
         try {
             declared.fromText(checkout.tree().text(".gitmodules").orElse(""));

@@ -3,23 +3,18 @@ package dev.loam.engine.install;
 import dev.loam.engine.config.Version;
 import dev.loam.engine.config.VersionConstraint;
 import java.net.URI;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** One module in a registry. */
 record ModuleRegistry(Registries registries, ModuleAddress.Registry address) {
     Version newest(VersionConstraint constraint) {
-        Set<Version> versions = versions().keySet();
+        Set<Version> versions = versions();
         return constraint.newest(versions).orElseThrow(() -> noVersion(constraint, versions));
     }
 
     ModuleAddress location(Version version) {
-        Map<Version, String> versions = versions();
-        Downloads.Document download = Optional.ofNullable(versions.get(version))
-                .flatMap(spelling -> get(spelling + "/download"))
-                .orElseThrow(() -> noVersion(version, versions.keySet()));
+        Downloads.Document download = get(version + "/download").orElseThrow(() -> noVersion(version, versions()));
         return located(
                 download.uri(),
                 Optional.ofNullable(download.json().path("location").textValue())
@@ -36,18 +31,12 @@ record ModuleRegistry(Registries registries, ModuleAddress.Registry address) {
                 relative.matches() ? Urls.resolve(answeredAt, relative.group(1)) + relative.group(2) : location);
     }
 
-    /** Each with the registry's own spelling, which may start with {@code v}. */
-    private Map<Version, String> versions() {
-        Map<Version, String> versions = new HashMap<>();
-        get("versions")
-                .ifPresent(document -> document.json()
-                        .path("modules")
-                        .path(0)
-                        .path("versions")
-                        .forEach(entry -> {
-                            String spelling = entry.path("version").asText();
-                            Version.tryParse(spelling).ifPresent(version -> versions.put(version, spelling));
-                        }));
+    private Set<Version> versions() {
+        Set<Version> versions = get("versions").stream()
+                .flatMap(document ->
+                        document.json().path("modules").path(0).path("versions").valueStream())
+                .flatMap(entry -> Version.tryParse(entry.path("version").asText()).stream())
+                .collect(java.util.stream.Collectors.toSet());
         if (versions.isEmpty()) {
             throw new InstallException(
                     "Module not found",

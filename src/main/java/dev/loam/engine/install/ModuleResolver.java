@@ -127,7 +127,8 @@ final class ModuleResolver {
                         commit,
                         indirections + 1);
             case ModuleAddress.Indirect(URI uri)
-            when indirections < MOST_INDIRECTIONS -> follow(indirect(uri), Optional.empty(), commit, indirections + 1);
+            when indirections < MOST_INDIRECTIONS ->
+                cut(follow(indirect(uri), Optional.empty(), commit, indirections + 1), Urls.shown(uri));
             case ModuleAddress.Archive(URI uri, ArchiveFormat format, Optional<String> checksum) ->
                 new Found(new ArchiveFetcher(fetching).fetch(uri, format, checksum.map(Checksum::new)), "", "");
             case ModuleAddress.Git git -> git(git, commit, indirections > 0);
@@ -153,6 +154,21 @@ final class ModuleResolver {
                         .or(() -> git.ref().map(GitReference.Any::new))
                         .orElse(new GitReference.DefaultBranch()));
         return new Found(fetcher.withSubmodules(url, checkout), checkout.commit(), "");
+    }
+
+    /** The folder that an HTTP server names is the whole package, unlike the one that a registry names. */
+    private Found cut(Found found, String source) {
+        String directory = directory(found, source);
+        if (directory.isEmpty()) {
+            return found;
+        }
+        FileTree.Builder inside = new FileTree.Builder(source, fetching.limits());
+        inside.addAll(
+                found.tree(),
+                path -> Optional.of(path)
+                        .filter(_ -> path.startsWith(directory + "/"))
+                        .map(_ -> path.substring(directory.length() + 1)));
+        return new Found(inside.build(), found.commit(), "");
     }
 
     private ModuleAddress indirect(URI uri) {

@@ -63,8 +63,8 @@ public final class StackSources {
         FileTree tree = base.tree();
         if (!source.overlay().isEmpty() || !stack.getSpec().filesFrom().isEmpty()) {
             FileTree.Builder all = new FileTree.Builder("the Stack's files", installer.limits());
-            all.addAll("", tree, _ -> true);
-            all.addAll(root, tree("spec.source.overlay", bytes(source.overlay())), _ -> true);
+            all.addAll("", tree);
+            all.addAll(root, tree("spec.source.overlay", bytes(source.overlay())));
             stack.getSpec().filesFrom().forEach(from -> addFiles(all, root, from, objects, secrets));
             tree = all.build();
         }
