@@ -2,6 +2,9 @@ package dev.loam.engine.files;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -46,21 +49,48 @@ public final class Folder {
         return root;
     }
 
+    /** A confined folder reads only regular files, and only up to a limit. */
     public byte[] read(String path) throws IOException {
-        return Files.readAllBytes(workingDirectory.resolve(path));
+        return root.isEmpty()
+                ? Files.readAllBytes(resolve(path))
+                : use(path, file -> Confinement.read(file, path)).orElseThrow(() -> new NoSuchFileException(path));
     }
 
     /** Follows symbolic links. */
     public Kind kind(String path) throws IOException {
-        Path target = workingDirectory.resolve(path);
-        return Files.isRegularFile(target)
-                ? Kind.FILE
-                : Files.isDirectory(target) ? Kind.DIRECTORY : Files.exists(target) ? Kind.OTHER : Kind.ABSENT;
+        return use(path, Folder::kindOf).orElse(Kind.ABSENT);
     }
 
     /** The names in a directory, sorted. */
     public List<String> list(String directory) throws IOException {
-        try (Stream<Path> entries = Files.list(workingDirectory.resolve(directory))) {
+        return use(directory, file -> namesIn(file, directory)).orElseThrow(() -> new NoSuchFileException(directory));
+    }
+
+    private <T> Optional<T> use(String path, Confinement.Use<T> use) throws IOException {
+        return root.isEmpty()
+                ? Optional.of(use.of(resolve(path)))
+                : Confinement.use(root.get(), resolve(path), path, use);
+    }
+
+    private Path resolve(String path) throws IOException {
+        try {
+            return workingDirectory.resolve(path);
+        } catch (InvalidPathException invalid) {
+            throw new IOException("The path is not valid: " + invalid.getReason(), invalid);
+        }
+    }
+
+    private static Kind kindOf(Path file) {
+        return Files.isRegularFile(file)
+                ? Kind.FILE
+                : Files.isDirectory(file) ? Kind.DIRECTORY : Files.exists(file) ? Kind.OTHER : Kind.ABSENT;
+    }
+
+    private static List<String> namesIn(Path directory, String asWritten) throws IOException {
+        if (Files.exists(directory) && !Files.isDirectory(directory)) {
+            throw new NotDirectoryException(asWritten);
+        }
+        try (Stream<Path> entries = Files.list(directory)) {
             return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
         }
     }

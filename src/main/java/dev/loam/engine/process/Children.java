@@ -85,7 +85,7 @@ public final class Children implements AutoCloseable {
         whole.putAll(environment.apply(temporary));
         return launch(
                 List.of(program.toAbsolutePath().toString()),
-                new ChildContext(context.workingDirectory(), whole, List.of(temporary), List.of(readable)),
+                new ChildContext(context.workingDirectory(), whole, List.of(temporary), List.of(readable, program)),
                 temporary,
                 lines);
     }

@@ -1,5 +1,14 @@
 package dev.loam.engine.process;
 
+import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.diagnostic.Diagnostic;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** The one place where child processes start. */
 public final class Launcher {
     private final Spawner spawner;
@@ -15,7 +24,35 @@ public final class Launcher {
 
     /** For the operator. Throws a diagnostic that says why if this kernel cannot hold children in. */
     public static Launcher sandboxed() {
-        throw new UnsupportedOperationException();
+        return sandboxed(List.of());
+    }
+
+    /** @param hidden what children must not read even if it is in a system folder, besides this process's usual credentials */
+    public static Launcher sandboxed(List<Path> hidden) {
+        try {
+            List<Path> all = new ArrayList<>(hidden);
+            all.addAll(SystemFiles.privateTo(System.getenv()));
+            Launcher launcher = new Launcher(Sandbox.onThisSystem(all));
+            launcher.tryOut();
+            return launcher;
+        } catch (IOException failure) {
+            throw Diagnostic.error(
+                            "Providers cannot be sandboxed here",
+                            "The sandbox needs Linux 5.13 or newer with Landlock and seccomp, on x86_64 or aarch64. "
+                                    + failure.getMessage())
+                    .exception();
+        }
+    }
+
+    private void tryOut() throws IOException {
+        try (Children children = open(new ChildContext(Path.of("/"), Map.of(), List.of(), List.of()))) {
+            Children.Exit exit = children.run(
+                    List.of("/bin/sh", "-c", ":"), Optional.empty(), Map.of(), _ -> {}, new Cancellation());
+            if (exit.code() != 0) {
+                throw new IOException(
+                        "A shell in it ended with exit code %d. %s".formatted(exit.code(), exit.output()));
+            }
+        }
     }
 
     public Children open(ChildContext context) {
