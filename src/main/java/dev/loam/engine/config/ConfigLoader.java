@@ -6,6 +6,8 @@ import java.util.List;
 
 /** Reads module trees. One serves the whole process, and keeps the files that it has parsed. */
 public final class ConfigLoader {
+    private final ParsedFiles parsed = new ParsedFiles();
+
     /**
      * @param environmentVariables these lose to the root's own tfvars files, as {@code TF_VAR_name} does
      * @param variables these win over those files
@@ -22,9 +24,10 @@ public final class ConfigLoader {
 
     /**
      * Throws a {@link DiagnosticException} with all errors; one from the fetcher keeps its class. A root variable that is
-     * missing or does not fit is an error here only if early evaluation needs it.
+     * missing or does not fit is an error here only if early evaluation needs it. A root without any file is an error, since
+     * it would plan to destroy everything.
      */
     public Loaded load(Request request) {
-        throw new UnsupportedOperationException();
+        return new TreeBuilder(request, parsed).build();
     }
 }

@@ -1,0 +1,37 @@
+package dev.loam.engine.config;
+
+import dev.loam.engine.hcl.Body;
+import dev.loam.engine.hcl.Hcl;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+
+/** Parsed files by name and content. The least recently used go once their text adds up to the limit. */
+final class ParsedFiles {
+    private static final long MAX_SOURCE_BYTES = 8L << 20;
+
+    record Parsed(Body body, String digest, int size) {}
+
+    private final LinkedHashMap<String, Parsed> recent = new LinkedHashMap<>(64, 0.75f, true);
+    private long sourceBytes;
+
+    Parsed parse(String name, byte[] content) {
+        String digest = Digests.of(List.of(name, Digests.of(content)));
+        return find(digest)
+                .orElseGet(() -> keep(new Parsed(Hcl.parseFile(name, content), digest, content.length + 256)));
+    }
+
+    private synchronized Optional<Parsed> find(String digest) {
+        return Optional.ofNullable(recent.get(digest));
+    }
+
+    private synchronized Parsed keep(Parsed file) {
+        if (recent.put(file.digest(), file) == null) {
+            sourceBytes += file.size();
+        }
+        while (sourceBytes > MAX_SOURCE_BYTES) {
+            sourceBytes -= recent.pollFirstEntry().getValue().size();
+        }
+        return file;
+    }
+}
