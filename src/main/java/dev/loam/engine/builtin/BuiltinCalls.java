@@ -7,6 +7,7 @@ import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.function.FunctionSignature;
 import dev.loam.engine.provider.Provider;
 import dev.loam.engine.provider.ProviderDiagnostic;
+import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.provider.ProviderSchema.ResourceType;
 import dev.loam.engine.provider.Reply;
 import dev.loam.engine.provider.StoredAttributes;
@@ -50,6 +51,11 @@ final class BuiltinCalls implements Provider {
                 errors.stream()
                         .map(error -> new ProviderDiagnostic(error, ValuePath.ROOT))
                         .toList());
+    }
+
+    @Override
+    public ProviderSchema schema() {
+        return BuiltinProvider.SCHEMA;
     }
 
     @Override

@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** The provider {@code terraform.io/builtin/terraform}, which needs no process. */
 public final class BuiltinProvider implements ProviderFactory {
-    private static final ProviderSchema SCHEMA = new BuiltinSchema();
+    static final ProviderSchema SCHEMA = new BuiltinSchema();
 
     private final RemoteState remoteState;
 

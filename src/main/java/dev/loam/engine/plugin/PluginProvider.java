@@ -12,6 +12,7 @@ import dev.loam.engine.function.FunctionSignature;
 import dev.loam.engine.plugin.wire.Wire;
 import dev.loam.engine.provider.Provider;
 import dev.loam.engine.provider.ProviderDiagnostic;
+import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.provider.ProviderSchema.ResourceType;
 import dev.loam.engine.provider.Reply;
 import dev.loam.engine.provider.StoredAttributes;
@@ -76,6 +77,11 @@ final class PluginProvider implements Provider {
         } catch (CallFailure failure) {
             return failure.complaints();
         }
+    }
+
+    @Override
+    public ProviderSchema schema() {
+        return schema;
     }
 
     @Override

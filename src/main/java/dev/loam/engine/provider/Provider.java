@@ -34,6 +34,8 @@ public interface Provider extends AutoCloseable {
     /** Stored attributes, under a schema version that may be older than the provider's. */
     record Stored(long schemaVersion, String json, Map<String, String> flat) {}
 
+    ProviderSchema schema();
+
     List<ProviderDiagnostic> validateConfiguration(Value configuration);
 
     List<ProviderDiagnostic> configure(Value configuration);
