@@ -67,7 +67,7 @@ enum ArchiveFormat {
         }
 
         private void zip(Path archive) throws IOException {
-            try (ZipFile zip = ZipFile.builder().setPath(archive).get()) {
+            try (ZipFile zip = Zips.open(archive, origin)) {
                 List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
                 limits.checkFiles(origin, entries.size() / 2);
                 for (ZipArchiveEntry entry : entries) {

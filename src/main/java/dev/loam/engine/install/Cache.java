@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * share the cache without a lock.
  */
 final class Cache {
-    /** A run may still need what was looked up this recently. */
+
     private static final Duration IN_USE = Duration.ofHours(2);
 
     private static final Duration USE_RESOLUTION = Duration.ofMinutes(5);
@@ -48,7 +48,12 @@ final class Cache {
         }
     }
 
-    private record Usage(Path entry, Instant used, long size) {}
+    private record Usage(Path entry, Instant used, long size) {
+        /** A file is read when it is looked up, but a run starts programs from a directory until it ends. */
+        boolean isHeld() {
+            return used.isAfter(Instant.now().minus(IN_USE)) && Files.isDirectory(entry);
+        }
+    }
 
     private final Path root;
     private final Path entries;
@@ -107,6 +112,9 @@ final class Cache {
     Path put(String name, Path finished) throws IOException {
         Path entry = entries.resolve(name);
         long size = size(finished);
+        if (Files.isDirectory(finished) && !Files.exists(entry)) {
+            checkRoom(size);
+        }
         try {
             Files.move(finished, entry, StandardCopyOption.ATOMIC_MOVE);
         } catch (FileSystemException failure) {
@@ -148,27 +156,44 @@ final class Cache {
         }
     }
 
+    private void checkRoom(long size) throws IOException {
+        if (size
+                        + usage(entries).stream()
+                                .filter(Usage::isHeld)
+                                .mapToLong(Usage::size)
+                                .sum()
+                > limit) {
+            throw new InstallException(
+                    "The cache is full",
+                    "The providers in use leave no room for another. Raise " + Limits.CACHE_VARIABLE
+                            + ", or use fewer versions.");
+        }
+    }
+
     private void trim() throws IOException {
-        Instant idleBefore = Instant.now().minus(IN_USE);
         for (Usage abandoned : usage(unfinished)) {
-            if (abandoned.used().isBefore(idleBefore)) {
+            if (!abandoned.isHeld()) {
                 Disk.delete(abandoned.entry());
             }
         }
         List<Usage> all = usage(entries);
         long total = all.stream().mapToLong(Usage::size).sum();
         for (Usage oldest : all) {
-            if (total <= limit || oldest.used().isAfter(idleBefore)) {
-                return;
-            }
-            try (Scratch bin = scratch()) {
-                if (Files.getLastModifiedTime(oldest.entry()).toInstant().isBefore(idleBefore)) {
-                    Files.move(oldest.entry(), bin.directory().resolve("removed"), StandardCopyOption.ATOMIC_MOVE);
-                    total -= oldest.size();
-                }
-            } catch (NoSuchFileException removedByAnother) {
+            if (total > limit && !oldest.isHeld() && remove(oldest)) {
                 total -= oldest.size();
             }
+        }
+    }
+
+    private boolean remove(Usage idle) throws IOException {
+        try (Scratch bin = scratch()) {
+            if (!Files.getLastModifiedTime(idle.entry()).toInstant().equals(idle.used())) {
+                return false;
+            }
+            Files.move(idle.entry(), bin.directory().resolve("removed"), StandardCopyOption.ATOMIC_MOVE);
+            return true;
+        } catch (NoSuchFileException removedByAnother) {
+            return true;
         }
     }
 

@@ -50,6 +50,14 @@ public final class Credentials {
         return all;
     }
 
+    /** The tokens, passwords and private keys in such a map, without the user names and public keys. */
+    public static List<String> secretsIn(Map<String, String> tokens) {
+        return tokens.entrySet().stream()
+                .filter(entry -> entry.getKey().matches("\\S*( password| bearerToken| identity)?"))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
     /** The {@code Authorization} header for a registry. */
     Optional<String> bearer(String host) {
         return line(host(host)).map(token -> "Bearer " + token);
@@ -64,10 +72,18 @@ public final class Credentials {
         return line(url.origin() + " " + key);
     }
 
+    /** GitHub, GitLab and Gitea take a host's token as the password of any user. */
+    Optional<String> hostToken(GitUrl url) {
+        return url.origin().startsWith("https://")
+                ? line(host(url.origin().substring("https://".length())))
+                : Optional.empty();
+    }
+
     /** Tells apart, for the cache, those who come to a Git server with different credentials. */
     String gitScope(GitUrl url) {
-        return Sha256.ofParts(
-                GIT_KEYS.stream().map(key -> git(url, key).orElse("")).toArray(String[]::new));
+        return Sha256.ofParts(Stream.concat(GIT_KEYS.stream().map(key -> git(url, key)), Stream.of(hostToken(url)))
+                .map(value -> value.orElse(""))
+                .toArray(String[]::new));
     }
 
     /** The same for a fetch that may go to any server. */

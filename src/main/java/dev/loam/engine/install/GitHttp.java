@@ -51,7 +51,8 @@ final class GitHttp implements HttpConnectionFactory, AutoCloseable {
                 .or(() -> Urls.authorization(uri))
                 .or(() -> fetching.settings().confined()
                         ? Optional.empty()
-                        : UserGit.of(fetching.settings()).netrc(Urls.host(uri)));
+                        : UserGit.of(fetching.settings()).netrc(Urls.host(uri)))
+                .or(() -> credentials.hostToken(repository).map(token -> Urls.basic("x-access-token", token)));
     }
 
     @Override

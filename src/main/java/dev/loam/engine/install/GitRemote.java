@@ -126,9 +126,10 @@ final class GitRemote implements AutoCloseable {
                 ? GitSsh.withSecret(url, fetching)
                 : UserGit.of(fetching.settings()).ssh(url);
         cleanUps.push(ssh.sessions()::close);
-        cleanUps.push(fetching.cancellation().onCancel(ssh.sessions()::close)::close);
+
         SshTransport transport = (SshTransport) open(ssh.address());
-        transport.setSshSessionFactory(ssh.sessions());
+        transport.setSshSessionFactory(new LimitedSsh(
+                ssh.sessions(), url.toString(), fetching.limits().sourceSize(), fetching.cancellation()));
         transport.setTimeout(SSH_TIMEOUT_IN_SECONDS);
         return transport;
     }

@@ -77,7 +77,7 @@ record GitSsh(URIish address, SshdSessionFactory sessions) {
         return credentials
                 .git(url, key)
                 .orElseThrow(() -> invalid(url
-                        + " is reached over SSH, which needs the keys identity and known_hosts in the Secret of a spec.source.git on the same server; "
+                        + " is reached over SSH, which needs the keys identity and known_hosts in the Secret of a Git source on the same server; "
                         + key + " is missing."));
     }
 

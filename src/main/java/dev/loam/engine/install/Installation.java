@@ -26,7 +26,8 @@ public final class Installation implements ModuleFetcher {
     Installation(Fetching fetching, Folder folder, Map<String, String> earlierPins) {
         Registries registries = new Registries(fetching);
         this.earlierPins = earlierPins;
-        this.providers = new Lazy<>(() -> new ProviderInstaller(origin(fetching, registries), LockFile.read(folder)));
+        this.providers = new Lazy<>(() -> new ProviderInstaller(
+                origin(fetching, registries), installedByTofu(fetching, folder), LockFile.read(folder)));
         this.modules =
                 new ModuleInstaller(fetching, new Lazy<>(() -> new ModuleResolver(fetching, registries)), folder);
     }
@@ -61,6 +62,16 @@ public final class Installation implements ModuleFetcher {
     /** What was chosen, to be handed to the next run. It holds no secret. */
     public Map<String, String> pins() {
         return new TreeMap<>(pins);
+    }
+
+    private static Optional<ProviderOrigin> installedByTofu(Fetching fetching, Folder folder) {
+        return fetching.settings().confined()
+                        || fetching.settings().providerMirror().isPresent()
+                ? Optional.empty()
+                : Optional.of(new FilesystemMirror(
+                        new TofuInit(folder.workingDirectory()).providers(),
+                        fetching.providers(),
+                        fetching.cancellation()));
     }
 
     private static ProviderOrigin origin(Fetching fetching, Registries registries) {

@@ -21,7 +21,7 @@ public final class Installer {
             Map<String, String> environment,
             Limits limits) {
         public Settings(Path cacheDirectory, Optional<String> providerMirror, boolean confined) {
-            this(cacheDirectory, providerMirror, confined, System.getenv(), Limits.DEFAULT);
+            this(cacheDirectory, providerMirror, confined, System.getenv(), Limits.of(System.getenv()));
         }
     }
 

@@ -15,6 +15,13 @@ record ModuleInstaller(Fetching fetching, Lazy<ModuleResolver> resolver, Folder 
 
     Installed install(String key, String source, Optional<String> constraint, Optional<ModulePin> pinned)
             throws IOException {
+        TofuInit tofu = new TofuInit(folder.workingDirectory());
+        if (!fetching.settings().confined()) {
+            Optional<String> installed = tofu.module(key, ModuleAddress.parse(source), constraint);
+            if (installed.isPresent()) {
+                return new Installed(installed.get(), Optional.empty());
+            }
+        }
         String relative = DIRECTORY + "/" + key;
         Path target = parentDirectory().resolve(key);
         String record = "laid-" + Sha256.ofParts(target.toString());
@@ -27,12 +34,17 @@ record ModuleInstaller(Fetching fetching, Lazy<ModuleResolver> resolver, Folder 
         ModuleAddress address = ModuleAddress.parse(source);
         if (address.location() instanceof ModuleAddress.Local(String path)
                 && !fetching.settings().confined()) {
+            tofu.forgetModule(key);
             Disk.delete(target);
             Files.createSymbolicLink(target, folder.workingDirectory().resolve(path));
             return new Installed(TreePath.join(relative, address.subdirectory()), Optional.empty());
         }
         ModulePackage fetched = resolver.get().resolve(source, constraint, pinned);
-        if (!laid.isOf(fetched.tree().digest())) {
+        if (!fetching.settings().confined()) {
+            tofu.forgetModule(key);
+        }
+        // In a local folder it may be tofu that changed the files, and left others among them.
+        if (!laid.isOf(fetched.tree().digest()) || (!fetching.settings().confined() && !laid.isIntact(target))) {
             // Emptied first: after a crash halfway, nothing may claim to know what is there.
             fetching.cache().write(record, LaidTree.NOTHING.toBytes());
             Disk.delete(target);

@@ -14,8 +14,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Chooses a provider's version, has its origin bring it, and holds it to the lock file. */
-record ProviderInstaller(ProviderOrigin origin, LockFile lockFile) {
+/**
+ * Chooses a provider's version, has its origin bring it, and holds it to the lock file.
+ *
+ * @param nearby packages that save a download if the lock file vouches for them
+ */
+record ProviderInstaller(ProviderOrigin origin, Optional<ProviderOrigin> nearby, LockFile lockFile) {
     ProviderPackage install(ProviderSource source, VersionConstraint constraint, Optional<Version> pinned)
             throws IOException {
         Optional<LockFile.Entry> locked = lockFile.of(source);
@@ -34,7 +38,15 @@ record ProviderInstaller(ProviderOrigin origin, LockFile lockFile) {
         Optional<Version> given =
                 locked.map(LockFile.Entry::version).or(() -> kept).or(constraint::exact);
         Version version = given.isPresent() ? given.get() : newest(source, constraint);
-        Optional<ProviderStore.Unpacked> found = origin.fetch(source, version);
+        Optional<ProviderStore.Unpacked> found = Optional.empty();
+        if (nearby.isPresent() && locked.isPresent()) {
+            found = nearby.get()
+                    .fetch(source, version)
+                    .filter(held -> held.matchesAny(locked.get().hashes()));
+        }
+        if (found.isEmpty()) {
+            found = origin.fetch(source, version);
+        }
         if (found.isEmpty()) {
             String why = locked.isPresent()
                     ? LockFile.NAME + " asks for that version. "

@@ -2,30 +2,20 @@ package dev.loam.engine.install;
 
 import dev.loam.engine.diagnostic.Cancellation;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 
 /** Unpacks providers into the cache, and works out each one's hashes once. */
 final class ProviderStore {
@@ -93,7 +83,7 @@ final class ProviderStore {
                 String sha256 = Sha256.of(zip);
                 delivery.checkZip(sha256);
                 Path directory = Files.createDirectory(scratch.directory().resolve("package"));
-                unzip(zip, directory, name, cancellation);
+                ProviderZip.unpack(zip, directory, name, limits, cancellation);
                 Unpacked unpacked = new Unpacked(directory, digest(files(directory)), Optional.of("zh:" + sha256));
                 delivery.checkContents(unpacked);
                 Path kept = cache.put(entryName(unpacked.digest()), directory);
@@ -116,39 +106,6 @@ final class ProviderStore {
     private static String entryName(String digest) {
         return "provider-"
                 + java.util.HexFormat.of().formatHex(Base64.getDecoder().decode(digest.substring("h1:".length())));
-    }
-
-    private void unzip(Path zip, Path directory, String name, Cancellation cancellation) throws IOException {
-        try (ZipFile archive = new ZipFile(zip.toFile())) {
-            limits.checkFiles(name, archive.size());
-            long left = limits.providerSize();
-            for (ZipEntry entry : Collections.list(archive.entries())) {
-                cancellation.check();
-                Path target = directory.resolve(TreePath.clean(entry.getName(), name));
-                if (entry.isDirectory()) {
-                    continue;
-                }
-                if (entry.getSize() > left) {
-                    throw Limits.tooLarge(name, limits.providerSize());
-                }
-                Files.createDirectories(Objects.requireNonNull(target.getParent()));
-                try (InputStream content = new LimitedStream(
-                                archive.getInputStream(entry),
-                                left,
-                                () -> Limits.tooLarge(name, limits.providerSize()));
-                        FileChannel file =
-                                FileChannel.open(target, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                    left -= content.transferTo(Channels.newOutputStream(file));
-                    // Nothing reads the package again to check it, so it must be whole before it gets its name.
-                    file.force(false);
-                }
-                Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
-            }
-        } catch (ZipException | java.io.EOFException damaged) {
-            throw new InstallException(
-                    "Damaged provider package",
-                    name + " is not a valid zip file: " + InstallException.reason(damaged) + ".");
-        }
     }
 
     private static SortedMap<String, Path> files(Path directory) throws IOException {

@@ -47,7 +47,9 @@ final class Urls {
 
     /** For messages: without the user, the password and the query, where tokens travel. */
     static String shown(Object address) {
-        return address.toString().replaceFirst("//[^?]*@(?=[^/@]*(/|$))", "//").replaceFirst("(?s)\\?.*", "");
+        return address.toString()
+                .replaceFirst("//[^/?]*@|//[^/:@]*:(?!\\d*/)[^@]*@", "//")
+                .replaceFirst("(?s)\\?.*", "");
     }
 
     static String basic(String user, String password) {

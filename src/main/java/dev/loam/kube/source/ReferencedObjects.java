@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what a Stack's source names, in the Stack's namespace alone. */
 record ReferencedObjects(KubernetesClient client, String namespace) {
-    record Artifact(String url, String digest, String revision) {}
+    /** @param repository the address and the Secret from which Flux made it, for a private GitRepository */
+    record Artifact(String url, String digest, String revision, Optional<Repository> repository) {}
+
+    record Repository(String url, String secret) {}
 
     Optional<Map<String, byte[]>> secret(String name) {
         return this.<Secret>read(
@@ -69,11 +72,22 @@ record ReferencedObjects(KubernetesClient client, String namespace) {
                 && artifact.get("url") instanceof String url
                 && artifact.get("digest") instanceof String digest
                 && artifact.get("revision") instanceof String revision) {
-            return new Artifact(url, digest, revision);
+            return new Artifact(
+                    url,
+                    digest,
+                    revision,
+                    reference.kind() == Source.FluxKind.GIT_REPOSITORY ? repository(source) : Optional.empty());
         }
         throw new InstallException(
                 "No artifact yet",
                 "The " + kind + " " + reference.name() + " has no artifact. Its own status says why.");
+    }
+
+    private static Optional<Repository> repository(GenericKubernetesResource source) {
+        return source.<Object>get("spec", "url") instanceof String url
+                        && source.<Object>get("spec", "secretRef", "name") instanceof String secret
+                ? Optional.of(new Repository(url, secret))
+                : Optional.empty();
     }
 
     private <T> Optional<T> read(String kind, String name, Supplier<@Nullable T> request) {

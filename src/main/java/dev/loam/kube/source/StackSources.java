@@ -6,6 +6,7 @@ import dev.loam.api.Source;
 import dev.loam.api.Stack;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.install.Credentials;
 import dev.loam.engine.install.FileTree;
 import dev.loam.engine.install.GitCheckout;
@@ -17,7 +18,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 /** Gathers a Stack's files. One serves the whole process. */
 public final class StackSources {
     private static final String PIN = "source";
-    private static final List<String> SECRET_GIT_KEYS = List.of("password", "bearerToken", "identity");
 
     /** The source alone, before {@code path}, {@code overlay} and {@code filesFrom}. */
-    private record Base(String revision, FileTree tree, String directory, Map<String, String> pins) {
-        Base(String revision, FileTree tree) {
-            this(revision, tree, "", Map.of());
+    private record Base(
+            String revision, FileTree tree, String directory, Map<String, String> pins, Map<String, String> tokens) {
+        Base(String revision, FileTree tree, Map<String, String> tokens) {
+            this(revision, tree, "", Map.of(), tokens);
         }
     }
 
@@ -56,9 +56,8 @@ public final class StackSources {
             Stack stack, Map<String, String> tokens, Map<String, String> pins, Cancellation cancellation) {
         Source source = stack.getSpec().source();
         ReferencedObjects objects = new ReferencedObjects(client, stack.namespace());
-        Set<String> secrets = new HashSet<>();
-        Map<String, String> credentials = withGitSecret(tokens, source.git(), objects, secrets);
-        Base base = base(source, objects, credentials, Optional.ofNullable(pins.get(PIN)), cancellation);
+        Base base = base(source, objects, tokens, Optional.ofNullable(pins.get(PIN)), cancellation);
+        Set<String> secrets = new HashSet<>(Credentials.secretsIn(base.tokens()));
         String root = root(base, Objects.requireNonNullElse(source.path(), ""));
         FileTree tree = base.tree();
         if (!source.overlay().isEmpty() || !stack.getSpec().filesFrom().isEmpty()) {
@@ -69,7 +68,7 @@ public final class StackSources {
             tree = all.build();
         }
         return new FetchedSource(
-                base.revision(), new SourceFiles(tree, root), base.pins(), credentials, Set.copyOf(secrets));
+                base.revision(), new SourceFiles(tree, root), base.pins(), base.tokens(), Set.copyOf(secrets));
     }
 
     private Base base(
@@ -79,12 +78,13 @@ public final class StackSources {
             Optional<String> pin,
             Cancellation cancellation) {
         if (source.inline() != null) {
-            return given("spec.source.inline", bytes(source.inline()));
+            return given("spec.source.inline", bytes(source.inline()), tokens);
         }
         if (source.config() != null) {
             return given(
                     "spec.source.config",
-                    bytes(Map.of("main.tf.json", source.config().toPrettyString())));
+                    bytes(Map.of("main.tf.json", source.config().toPrettyString())),
+                    tokens);
         }
         if (source.configMapRef() != null) {
             String name = source.configMapRef().name();
@@ -92,16 +92,18 @@ public final class StackSources {
                     "the ConfigMap " + name,
                     objects.configMap(name)
                             .orElseThrow(
-                                    () -> new MissingInputException("ConfigMap", name, "spec.source.configMapRef")));
+                                    () -> new MissingInputException("ConfigMap", name, "spec.source.configMapRef")),
+                    tokens);
         }
         if (source.git() != null) {
-            GitCheckout checkout =
-                    installer.git(source.git().url(), reference(source.git().ref()), tokens, cancellation);
-            return new Base(checkout.revision(), checkout.tree());
+            return git(source.git(), objects, tokens, cancellation);
         }
         if (source.fluxRef() != null) {
             ReferencedObjects.Artifact artifact = objects.artifact(source.fluxRef());
-            return new Base(artifact.revision(), installer.artifact(artifact.url(), artifact.digest(), cancellation));
+            return new Base(
+                    artifact.revision(),
+                    installer.artifact(artifact.url(), artifact.digest(), cancellation),
+                    withFluxSecret(tokens, artifact, objects));
         }
         if (source.module() != null) {
             ModulePackage fetched = installer.module(
@@ -110,7 +112,8 @@ public final class StackSources {
                     pin,
                     tokens,
                     cancellation);
-            return new Base(fetched.revision(), fetched.tree(), fetched.directory(), Map.of(PIN, fetched.pin()));
+            return new Base(
+                    fetched.revision(), fetched.tree(), fetched.directory(), Map.of(PIN, fetched.pin()), tokens);
         }
         throw Diagnostic.error(
                         "No source",
@@ -118,18 +121,36 @@ public final class StackSources {
                 .exception();
     }
 
+    private Base git(Source.Git git, ReferencedObjects objects, Map<String, String> tokens, Cancellation cancellation) {
+        Map<String, String> credentials = Optional.ofNullable(git.secretRef())
+                .map(reference -> objects.secret(reference.name())
+                        .orElseThrow(() ->
+                                new MissingInputException("Secret", reference.name(), "spec.source.git.secretRef")))
+                .map(secret -> withGitSecret(tokens, git.url(), secret))
+                .orElse(tokens);
+        GitCheckout checkout = installer.git(git.url(), reference(git.ref()), credentials, cancellation);
+        return new Base(checkout.revision(), checkout.tree(), credentials);
+    }
+
     private static Map<String, String> withGitSecret(
-            Map<String, String> tokens, Source.@Nullable Git git, ReferencedObjects objects, Set<String> secrets) {
-        if (git == null || git.secretRef() == null) {
+            Map<String, String> tokens, String url, Map<String, byte[]> secret) {
+        Map<String, String> texts = new HashMap<>();
+        secret.forEach((key, content) -> texts.put(key, new String(content, StandardCharsets.UTF_8)));
+        return Credentials.withGit(tokens, url, texts);
+    }
+
+    /** Only modules would use it, so a Secret that is gone, or of a kind that only Flux knows, stops nothing. */
+    private static Map<String, String> withFluxSecret(
+            Map<String, String> tokens, ReferencedObjects.Artifact artifact, ReferencedObjects objects) {
+        Optional<Map<String, byte[]>> secret =
+                artifact.repository().flatMap(repository -> objects.secret(repository.secret()));
+        try {
+            return secret.map(data -> withGitSecret(
+                            tokens, artifact.repository().orElseThrow().url(), data))
+                    .orElse(tokens);
+        } catch (DiagnosticException unusable) {
             return tokens;
         }
-        String name = git.secretRef().name();
-        Map<String, String> secret = new HashMap<>();
-        objects.secret(name)
-                .orElseThrow(() -> new MissingInputException("Secret", name, "spec.source.git.secretRef"))
-                .forEach((key, content) -> secret.put(key, new String(content, StandardCharsets.UTF_8)));
-        SECRET_GIT_KEYS.stream().filter(secret::containsKey).forEach(key -> secrets.add(secret.get(key)));
-        return Credentials.withGit(tokens, git.url(), secret);
     }
 
     private static GitReference reference(Source.@Nullable GitRevision ref) {
@@ -173,9 +194,9 @@ public final class StackSources {
         });
     }
 
-    private Base given(String origin, Map<String, byte[]> files) {
+    private Base given(String origin, Map<String, byte[]> files, Map<String, String> tokens) {
         FileTree tree = tree(origin, files);
-        return new Base("sha256:" + tree.digest(), tree);
+        return new Base("sha256:" + tree.digest(), tree, tokens);
     }
 
     /** A Stack and a ConfigMap have no file modes, so a script is known by its first line. */

@@ -34,11 +34,28 @@ class CacheTest {
         cache.find("used-again");
         cache.write("new", new byte[10_000]);
         assertThat(directory.resolve("entries").toFile().list()).containsExactlyInAnyOrder("used-again", "old", "new");
+    }
 
-        cache.write("huge", new byte[100_000]);
-        assertThat(directory.resolve("entries").toFile().list())
-                .as("what a run may be using stays")
-                .containsExactlyInAnyOrder("used-again", "new", "huge");
+    @Test
+    void aPackageInUseStaysAndOneWithoutRoomIsRefused() throws IOException {
+        Cache cache = new Cache(directory, 50_000);
+        Path held = putPackage(cache, "held");
+        Files.setLastModifiedTime(held, FileTime.from(Instant.now().minus(Duration.ofMinutes(30))));
+        cache.write("file", new byte[30_000]);
+        assertThatThrownBy(() -> putPackage(cache, "second")).hasMessageContaining("LOAM_CACHE_GIB");
+        assertThat(directory.resolve("entries").toFile().list()).containsExactly("held");
+
+        Files.setLastModifiedTime(held, FileTime.from(Instant.now().minus(Duration.ofDays(1))));
+        putPackage(cache, "second");
+        assertThat(directory.resolve("entries").toFile().list()).containsExactly("second");
+    }
+
+    private static Path putPackage(Cache cache, String name) throws IOException {
+        try (Cache.Scratch scratch = cache.scratch()) {
+            Path content = Files.createDirectory(scratch.directory().resolve("package"));
+            Files.write(content.resolve("program"), new byte[30_000]);
+            return cache.put(name, content);
+        }
     }
 
     @Test

@@ -3,16 +3,21 @@ package dev.loam.engine.install;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.testing.GitServer;
 import dev.loam.testing.GitSshServer;
 import dev.loam.testing.TestAuthority;
 import dev.loam.testing.WebServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,6 +120,38 @@ class GitTest {
             assertThat(other.server().requests())
                     .extracting(WebServer.Request::authorization)
                     .containsOnly("");
+        }
+    }
+
+    @Test
+    void aHostsTokenOpensItsRepositories() {
+        git.requirePassword("x-access-token", "marker");
+        fixture.tokens = Map.of(git.server().host(), "marker");
+        assertThat(text(url, MAIN)).isEqualTo("1");
+        fixture.tokens = Map.of();
+        assertThatThrownBy(() -> text(url, new GitReference.Commit(first))).hasMessageContaining("status 401");
+    }
+
+    @Test
+    @org.junit.jupiter.api.Timeout(30)
+    void aSilentSshServerDoesNotOutlastACancellation() throws IOException {
+        try (GitSshServer ssh = new GitSshServer(git);
+                ServerSocket silent = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+            String address = "ssh://git@127.0.0.1:" + silent.getLocalPort() + "/repo";
+            useSecret(
+                    address,
+                    Map.of(
+                            "identity",
+                            ssh.identity(),
+                            "known_hosts",
+                            ssh.knownHosts().replaceFirst(":\\d+", ":" + silent.getLocalPort())));
+            Thread.startVirtualThread(new FutureTask<>(() -> {
+                try (Socket client = silent.accept()) {
+                    fixture.cancellation.cancel("Stop.");
+                    return client.getInputStream().readAllBytes();
+                }
+            }));
+            assertThatThrownBy(() -> text(address, MAIN)).isInstanceOf(Cancellation.CancelledException.class);
         }
     }
 

@@ -111,6 +111,19 @@ class ModuleInstallTest {
     }
 
     @Test
+    void sharesALocalFolderWithTofu() throws IOException {
+        String source = registry.module("net", "1.0.0", Map.of("main.tf", "# 1", "old.tf", ""));
+        Files.writeString(fixture.work.resolve("main.tf"), "module \"m\" { source = \"%s\" }".formatted(source));
+        Tofu.run(fixture.work, fixture.environment, "get").succeeded();
+        registry.module("net", "2.0.0", Map.of("main.tf", "# 2"));
+        fixture.confined = false;
+        assertThat(fixture.module(source).resolve("main.tf")).hasContent("# 1");
+
+        assertThat(fixture.module(source, ">= 2").toFile().list()).containsExactly("main.tf");
+        assertThat(Tofu.run(fixture.work, "validate", "-no-color").err()).contains("Module not installed");
+    }
+
+    @Test
     void aVersionStaysAndNeedsNoRegistry() throws IOException {
         String source = registry.module("net", "1.0.0", Map.of("main.tf", "1", "old.tf", "old"));
         fixture.module(source, "~> 1.0");

@@ -91,6 +91,11 @@ class ProviderInstallTest {
         assertThat(Command.run(fixture.work, Map.of(), signed.executable().toString())
                         .err())
                 .contains("This binary is a plugin");
+
+        fixture.confined = false;
+        fixture.mirror = Optional.empty();
+        assertThat(fixture.provider(registry.host() + "/acme/null").directory())
+                .startsWith(fixture.work.resolve(".terraform/providers"));
     }
 
     @Test
