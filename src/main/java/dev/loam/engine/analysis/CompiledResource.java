@@ -1,0 +1,36 @@
+package dev.loam.engine.analysis;
+
+import dev.loam.engine.schema.DecodedBody;
+import dev.loam.engine.config.Import;
+import dev.loam.engine.config.Lifecycle;
+import java.util.List;
+import java.util.Optional;
+import dev.loam.engine.provider.ProviderSchema;
+import dev.loam.engine.address.Resource;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.config.ResourceDeclaration;
+import dev.loam.engine.schema.Schema;
+import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.value.ValuePath;
+/** A resource block, joined to its provider and read against its schema. */
+public record CompiledResource(ResourceBlock block, ResourceDeclaration declaration, ProviderBinding provider, ProviderSchema.ResourceType type, DecodedBody body, Optional<DecodedBody> meta, List<ValuePath> ignoredPaths, List<LocalExec> provisioners, List<Import> imports) {
+    public Resource.Mode mode() {
+        return block.resource().mode();
+    }
+
+    public Schema schema() {
+        return type.schema();
+    }
+
+    public Lifecycle lifecycle() {
+        return declaration.lifecycle();
+    }
+
+    public SourceRange range() {
+        return declaration.range();
+    }
+
+    public boolean hasConditions() {
+        return !lifecycle().preconditions().isEmpty() || !lifecycle().postconditions().isEmpty();
+    }
+}

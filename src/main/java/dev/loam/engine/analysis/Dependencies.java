@@ -1,0 +1,106 @@
+package dev.loam.engine.analysis;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.loam.engine.graph.Dag;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.loam.engine.address.ModulePath;
+import java.util.Objects;
+import dev.loam.engine.address.ResourceBlock;
+import java.util.Set;
+/** Which resource blocks each vertex depends on, through any chain of references, from one pass over the graph. */
+public final class Dependencies {
+    private final List<ResourceBlock> blocks;
+    private final Map<ResourceBlock, Integer> indexes = new HashMap<>();
+    private final Map<Vertex, BitSet> ancestors = new HashMap<>();
+    private final BitSet createdFirst = new BitSet();
+    private final Dag<Vertex> order;
+    private final Map<Vertex, List<Vertex>> awaitedByReads;
+    private final Map<ResourceBlock, List<ResourceBlock>> lists = new ConcurrentHashMap<>();
+
+    /** @param awaitedByReads for a resource, the resources that it names and its {@code depends_on}; for a module entry, the latter */
+    Dependencies(Dag<Vertex> order, Map<ResourceBlock, CompiledResource> resources, Map<Vertex, List<Vertex>> awaitedByReads) {
+        this.order = order;
+        this.awaitedByReads = awaitedByReads;
+        this.blocks = resources.keySet().stream().sorted(Comparator.comparing(ResourceBlock::toString)).toList();
+        blocks.forEach(block -> indexes.put(block, indexes.size()));
+        for (Vertex vertex : order.vertices()) {
+            BitSet before = new BitSet();
+            for (Vertex prerequisite : order.prerequisites(vertex)) {
+                before.or(ancestorsOf(prerequisite));
+                if (prerequisite instanceof Vertex.OfResource(ResourceBlock block)) {
+                    before.set(index(block));
+                }
+            }
+            ancestors.put(vertex, before);
+        }
+        resources.values().stream().filter(resource -> resource.lifecycle().createBeforeDestroy()).forEach(resource -> {
+            createdFirst.set(index(resource.block()));
+            createdFirst.or(ancestorsOf(new Vertex.OfResource(resource.block())));
+        });
+    }
+
+    /** As the state stores them. All instances of the block share the list. */
+    public List<ResourceBlock> of(ResourceBlock block) {
+        return lists.computeIfAbsent(block, _ -> of(new Vertex.OfResource(block)));
+    }
+
+    public List<ResourceBlock> of(Vertex vertex) {
+        return ancestorsOf(vertex).stream().mapToObj(blocks::get).toList();
+    }
+
+    /** By its own setting, or because something that depends on it has that setting. */
+    public boolean createsBeforeDestroy(ResourceBlock block) {
+        return createdFirst.get(index(block));
+    }
+
+    /** The managed resources whose pending changes put off the read of a data source or an ephemeral resource. */
+    public List<ResourceBlock> awaitedBy(CompiledResource resource) {
+        Vertex reader = new Vertex.OfResource(resource.block());
+        List<Vertex> named = new ArrayList<>(awaitedByReads.getOrDefault(reader, List.of()));
+        for (ModulePath module = reader.module(); !module.isRoot(); module = module.parent()) {
+            named.addAll(awaitedByReads.getOrDefault(new Vertex.ModuleEntry(module), List.of()));
+        }
+        BitSet awaited = new BitSet();
+        if (resource.hasConditions()) {
+            awaited.or(ancestorsOf(reader));
+        }
+        for (Vertex vertex : named) {
+            if (vertex instanceof Vertex.OfResource(ResourceBlock block)) {
+                awaited.set(index(block));
+            } else {
+                awaited.or(ancestorsOf(vertex));
+            }
+        }
+        return awaited.stream().mapToObj(blocks::get).filter(block -> block.resource().isManaged()).toList();
+    }
+
+    /** Each resource with the resources that it reaches without passing another. */
+    public Map<ResourceBlock, Set<ResourceBlock>> direct() {
+        Map<Vertex, Set<ResourceBlock>> nearest = new HashMap<>();
+        for (Vertex vertex : order.vertices()) {
+            Set<ResourceBlock> found = new LinkedHashSet<>();
+            for (Vertex prerequisite : order.prerequisites(vertex)) {
+                found.addAll(prerequisite instanceof Vertex.OfResource(ResourceBlock block) ? Set.of(block) : Objects.requireNonNull(nearest.get(prerequisite)));
+            }
+            nearest.put(vertex, found);
+        }
+        Map<ResourceBlock, Set<ResourceBlock>> direct = new LinkedHashMap<>();
+        blocks.forEach(block -> direct.put(block, Objects.requireNonNull(nearest.get(new Vertex.OfResource(block)))));
+        return direct;
+    }
+
+    private BitSet ancestorsOf(Vertex vertex) {
+        return Objects.requireNonNull(ancestors.get(vertex));
+    }
+
+    private int index(ResourceBlock block) {
+        return Objects.requireNonNull(indexes.get(block));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.loam.engine.graph;
+
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+/** A value that the first thread to ask works out, while the others wait. A failure is kept too. */
+public final class Once<T> implements Supplier<T> {
+    private final Supplier<T> work;
+    private final ReentrantLock lock = new ReentrantLock();
+    private volatile @Nullable T value;
+    private @Nullable RuntimeException failure;
+
+    public Once(Supplier<T> work) {
+        this.work = work;
+    }
+
+    @Override
+    public T get() {
+        T known = value;
+        return known != null ? known : compute();
+    }
+
+    private T compute() {
+        lock.lock();
+        try {
+            if (failure != null) {
+                throw failure;
+            }
+            T known = value;
+            if (known == null) {
+                known = work.get();
+                value = known;
+            }
+            return known;
+        } catch (RuntimeException thrown) {
+            failure = thrown;
+            throw thrown;
+        } finally {
+            lock.unlock();
+        }
+    }
+}
