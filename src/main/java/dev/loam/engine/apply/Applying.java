@@ -1,0 +1,17 @@
+package dev.loam.engine.apply;
+
+import dev.loam.engine.eval.Evaluation;
+import java.util.List;
+import dev.loam.engine.analysis.LocalExec;
+import dev.loam.engine.plan.ObjectValues;
+import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.hcl.Scope;
+/** What the steps of one apply share. */
+record Applying(Evaluation evaluation, Ledger ledger, ObjectValues values, ApplyListener listener) {
+    void provision(List<LocalExec> provisioners, ResourceInstance address, Scope scope) {
+        evaluation.limited(() -> {
+            new Provisioners(evaluation.context(), listener, evaluation.warnings()).run(provisioners, address, scope);
+            return address;
+        });
+    }
+}

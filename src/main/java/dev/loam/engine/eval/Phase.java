@@ -1,0 +1,3 @@
+package dev.loam.engine.eval;
+
+public enum Phase { VALIDATE, PLAN, APPLY }

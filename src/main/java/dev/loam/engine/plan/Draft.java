@@ -1,0 +1,89 @@
+package dev.loam.engine.plan;
+
+import dev.loam.engine.analysis.BlockGraph;
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.loam.engine.eval.Evaluation;
+import dev.loam.engine.eval.Instance;
+import dev.loam.engine.address.InstanceKey;
+import java.util.List;
+import java.util.Map;
+import dev.loam.engine.address.ModuleInstance;
+import dev.loam.engine.address.ObjectAddress;
+import java.util.Optional;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.address.ResourceInstance;
+import java.util.Set;
+import dev.loam.engine.state.StoredObject;
+import dev.loam.engine.value.Value;
+import dev.loam.engine.analysis.Vertex;
+/** A plan in the making. Each instance's entries are written by the one thread that plans it. */
+final class Draft {
+    final PlanOptions options;
+    final Evaluation evaluation;
+    final BlockGraph graph;
+    final ObjectValues objectValues;
+    final Moves.Result moves;
+    final Selection selection;
+
+    /** The state as it is refreshed. */
+    final Map<ObjectAddress, StoredObject> objects;
+
+    final Map<ObjectAddress, ResourceChange> changes = new ConcurrentHashMap<>();
+    final Map<ObjectAddress, ResourceChange> drift = new ConcurrentHashMap<>();
+    /** The value of each instance that an apply will not change. */
+    final Map<ResourceInstance, Value> settled = new ConcurrentHashMap<>();
+    /** The refreshed objects of configured instances. */
+    final Map<ResourceInstance, Refresher.Refreshed> claimed = new ConcurrentHashMap<>();
+
+    final Set<Vertex> walked = ConcurrentHashMap.newKeySet();
+
+    private final Map<ResourceBlock, List<ObjectAddress>> storedByBlock;
+    private final Map<ResourceBlock, Set<ModuleInstance>> pending = new ConcurrentHashMap<>();
+    private final Map<ResourceInstance, Boolean> updatedAsWhole = new ConcurrentHashMap<>();
+
+    Draft(PlanOptions options, Evaluation evaluation, Moves.Result moves, Selection selection) {
+        this.options = options;
+        this.evaluation = evaluation;
+        this.graph = evaluation.context().graph();
+        this.objectValues = new ObjectValues(evaluation.context().hidesEchoes());
+        this.moves = moves;
+        this.selection = selection;
+        this.objects = new ConcurrentHashMap<>(moves.state().objects());
+        this.storedByBlock = objects.keySet().stream().collect(Collectors.groupingBy(address -> address.instance().block()));
+    }
+
+    List<ObjectAddress> storedIn(ResourceBlock block) {
+        return storedByBlock.getOrDefault(block, List.of());
+    }
+
+    void add(ResourceChange change) {
+        changes.put(change.address(), change);
+        note(change.instance(), change.action());
+    }
+
+    /** Tells what comes later in the walk what is to happen to an instance. */
+    void note(ResourceInstance instance, Action action) {
+        updatedAsWhole.merge(withoutKey(instance), action == Action.UPDATE || action.replaces(), Boolean::logicalOr);
+        if (action != Action.NO_OP) {
+            pending.computeIfAbsent(instance.block(), _ -> ConcurrentHashMap.newKeySet()).add(instance.module());
+        }
+    }
+
+    /** Whether any instance is to be updated or replaced; empty if the resource has none, not even one to delete. */
+    Optional<Boolean> isAnyUpdated(ResourceInstance resource) {
+        return Optional.ofNullable(updatedAsWhole.get(withoutKey(resource)));
+    }
+
+    /** A block in the reader's own module counts only in the reader's instance of it. */
+    boolean hasPendingChange(List<ResourceBlock> blocks, Instance reader) {
+        return blocks.stream().anyMatch(block -> {
+            Set<ModuleInstance> modules = pending.getOrDefault(block, Set.of());
+            return block.module().equals(reader.resource().block().module()) ? modules.contains(reader.address().module()) : !modules.isEmpty();
+        });
+    }
+
+    private static ResourceInstance withoutKey(ResourceInstance instance) {
+        return new ResourceInstance(instance.module(), instance.resource(), InstanceKey.NONE);
+    }
+}
