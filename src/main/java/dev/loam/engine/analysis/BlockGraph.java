@@ -1,22 +1,31 @@
 package dev.loam.engine.analysis;
 
+import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.ProviderBlock;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.config.ModuleTree;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.graph.Dag;
+import dev.loam.engine.hcl.Expression;
 import java.util.Collection;
 import java.util.Comparator;
-import dev.loam.engine.graph.Dag;
-import dev.loam.engine.diagnostic.Diagnostic;
-import dev.loam.engine.hcl.Expression;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.address.ModulePath;
-import dev.loam.engine.config.ModuleTree;
 import java.util.Objects;
 import java.util.Optional;
-import dev.loam.engine.address.ProviderBlock;
-import dev.loam.engine.address.ResourceBlock;
 import java.util.Set;
+
 /** A configuration compiled against its providers' schemas: what is legal, and in what order. It holds no values, so runs share it. */
-public record BlockGraph(ModuleTree tree, Dag<Vertex> order, Map<Vertex, Set<Need>> needs, Map<ResourceBlock, CompiledResource> resources, Map<ProviderBlock, CompiledProvider> providers, List<Removal> removals, Dependencies dependencies, List<Diagnostic> warnings) {
+public record BlockGraph(
+        ModuleTree tree,
+        Dag<Vertex> order,
+        Map<Vertex, Set<Need>> needs,
+        Map<ResourceBlock, CompiledResource> resources,
+        Map<ProviderBlock, CompiledProvider> providers,
+        List<Removal> removals,
+        Dependencies dependencies,
+        List<Diagnostic> warnings) {
     public CompiledResource resource(ResourceBlock block) {
         return Objects.requireNonNull(resources.get(block));
     }
@@ -40,13 +49,21 @@ public record BlockGraph(ModuleTree tree, Dag<Vertex> order, Map<Vertex, Set<Nee
 
     /** The {@code removed} block that speaks for a resource; one that names the resource wins over one for its module. */
     public Optional<Removal> removal(ResourceBlock block) {
-        return removals.stream().filter(removal -> removal.covers(block)).max(Comparator.comparing((Removal removal) -> removal.resource().isPresent()).thenComparing(removal -> removal.module().calls().size()));
+        return removals.stream()
+                .filter(removal -> removal.covers(block))
+                .max(Comparator.comparing(
+                                (Removal removal) -> removal.resource().isPresent())
+                        .thenComparingInt(removal -> removal.module().calls().size()));
     }
 
     /** What runs before an object of this block is deleted, whether the block is declared or {@code removed}. */
     public List<LocalExec> destroyProvisioners(ResourceBlock block) {
-        List<LocalExec> all = resources.containsKey(block) ? resource(block).provisioners() : removal(block).map(Removal::provisioners).orElse(List.of());
-        return all.stream().filter(provisioner -> provisioner.declaration().onDestroy()).toList();
+        List<LocalExec> all = resources.containsKey(block)
+                ? resource(block).provisioners()
+                : removal(block).map(Removal::provisioners).orElse(List.of());
+        return all.stream()
+                .filter(provisioner -> provisioner.declaration().onDestroy())
+                .toList();
     }
 
     public ProviderFunction providerFunction(Expression.Call call, ModulePath module) {

@@ -1,42 +1,42 @@
 package dev.loam.engine.analysis;
 
-import java.util.ArrayList;
-import dev.loam.engine.hcl.Body;
+import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.ProviderBlock;
+import dev.loam.engine.address.ProviderSource;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.analysis.ReferenceChecker.Place;
 import dev.loam.engine.config.Check;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.loam.engine.graph.Dag;
-import dev.loam.engine.graph.DagBuilder;
-import dev.loam.engine.schema.DecodedBody;
+import dev.loam.engine.config.Import;
+import dev.loam.engine.config.ModuleCall;
+import dev.loam.engine.config.ModuleDefinition;
+import dev.loam.engine.config.ModuleTree;
+import dev.loam.engine.config.Output;
+import dev.loam.engine.config.ProviderDeclaration;
+import dev.loam.engine.config.Removed;
+import dev.loam.engine.config.Repetition;
+import dev.loam.engine.config.ResourceDeclaration;
+import dev.loam.engine.config.Variable;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
-import java.util.function.Function;
+import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.graph.Dag;
+import dev.loam.engine.graph.DagBuilder;
+import dev.loam.engine.hcl.Body;
+import dev.loam.engine.provider.ProviderSchema;
+import dev.loam.engine.schema.DecodedBody;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import dev.loam.engine.config.Import;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.config.ModuleCall;
-import dev.loam.engine.config.ModuleDefinition;
-import dev.loam.engine.address.ModulePath;
-import dev.loam.engine.config.ModuleTree;
 import java.util.Objects;
 import java.util.Optional;
-import dev.loam.engine.config.Output;
-import dev.loam.engine.address.ProviderBlock;
-import dev.loam.engine.config.ProviderDeclaration;
-import dev.loam.engine.provider.ProviderSchema;
-import dev.loam.engine.address.ProviderSource;
-import dev.loam.engine.config.Removed;
-import dev.loam.engine.config.Repetition;
-import dev.loam.engine.address.ResourceBlock;
-import dev.loam.engine.config.ResourceDeclaration;
 import java.util.Set;
-import dev.loam.engine.diagnostic.SourceRange;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.loam.engine.config.Variable;
-import dev.loam.engine.analysis.ReferenceChecker.Place;
 
 /** Compiles a module tree and its providers' schemas into a {@link BlockGraph}. Each method holds the edge rules of one kind of block. */
 public final class BlockGraphBuilder {
@@ -64,10 +64,11 @@ public final class BlockGraphBuilder {
 
     private BlockGraph build() {
         ResourceCompiler compiler = new ResourceCompiler(tree, schemas, diagnostics);
-        tree.modules().forEach((path, module) -> module.resources().forEach((resource, declaration) -> {
-            ResourceBlock block = new ResourceBlock(path, resource);
-            diagnostics.attempt(() -> resources.put(block, compiler.compile(block, declaration)));
-        }));
+        tree.modules()
+                .forEach((path, module) -> module.resources().forEach((resource, declaration) -> {
+                    ResourceBlock block = new ResourceBlock(path, resource);
+                    diagnostics.attempt(() -> resources.put(block, compiler.compile(block, declaration)));
+                }));
         tree.modules().forEach(this::module);
         resources.values().forEach(this::resource);
         needs.values().stream().flatMap(Set::stream).forEach(need -> {
@@ -82,8 +83,17 @@ public final class BlockGraphBuilder {
             builder.add(vertex);
             needed.forEach(need -> builder.waitFor(vertex, need.vertex()));
         });
-        Dag<Vertex> order = builder.build(cycles -> new DiagnosticException(cycles.stream().map(this::cycle).toList()));
-        return new BlockGraph(tree, order, needs, resources, providers, List.copyOf(removals), new Dependencies(order, resources, awaitedByReads), diagnostics.toList());
+        Dag<Vertex> order = builder.build(cycles ->
+                new DiagnosticException(cycles.stream().map(this::cycle).toList()));
+        return new BlockGraph(
+                tree,
+                order,
+                needs,
+                resources,
+                providers,
+                List.copyOf(removals),
+                new Dependencies(order, resources, awaitedByReads),
+                diagnostics.toList());
     }
 
     private void module(ModulePath path, ModuleDefinition module) {
@@ -92,7 +102,10 @@ public final class BlockGraphBuilder {
             call(path, tree.call(path));
         }
         module.variables().values().forEach(variable -> variable(path, variable));
-        module.locals().values().forEach(local -> add(new Vertex.OfLocal(path, local.name()), local.range(), diagnostics).expression(local.expression(), place));
+        module.locals()
+                .values()
+                .forEach(local -> add(new Vertex.OfLocal(path, local.name()), local.range(), diagnostics)
+                        .expression(local.expression(), place));
         for (Output output : module.outputs().values()) {
             Needs needed = add(new Vertex.OfOutput(path, output.name()), output.range(), diagnostics);
             needed.expression(output.expression(), place);
@@ -106,8 +119,15 @@ public final class BlockGraphBuilder {
         }
         module.providers().values().forEach(provider -> provider(path, module, provider));
         for (Removed removed : module.removed()) {
-            ModulePath target = new ModulePath(Stream.concat(path.calls().stream(), removed.from().module().path().calls().stream()).toList());
-            removals.add(new Removal(target, removed.from().resource(), removed.destroy(), LocalExec.of(removed.provisioners(), diagnostics), path));
+            ModulePath target =
+                    new ModulePath(Stream.concat(path.calls().stream(), removed.from().module().path().calls().stream())
+                            .toList());
+            removals.add(new Removal(
+                    target,
+                    removed.from().resource(),
+                    removed.destroy(),
+                    LocalExec.of(removed.provisioners(), diagnostics),
+                    path));
         }
     }
 
@@ -116,28 +136,45 @@ public final class BlockGraphBuilder {
         Place caller = Place.in(path.parent());
         Needs needed = add(entry, path.parent(), call.range(), diagnostics);
         call.repetition().argument().ifPresent(argument -> needed.expression(argument, caller));
-        call.providers().values().forEach(passed -> passed.key().ifPresent(key -> needed.expression(key, caller.repeated(call.repetition()))));
+        call.providers()
+                .values()
+                .forEach(passed ->
+                        passed.key().ifPresent(key -> needed.expression(key, caller.repeated(call.repetition()))));
         awaitedByReads.put(entry, needed.dependsOn(call.dependsOn(), path.parent()));
-        add(new Vertex.ModuleExit(path), path.parent(), call.range(), diagnostics).vertex(entry);
+        add(new Vertex.ModuleExit(path), path.parent(), call.range(), diagnostics)
+                .vertex(entry);
     }
 
     private void variable(ModulePath path, Variable variable) {
         Needs needed = add(new Vertex.OfVariable(path, variable.name()), variable.range(), diagnostics);
         needed.conditions(variable.validations(), Place.in(path));
-        Body.Attribute argument = path.isRoot() ? null : tree.call(path).arguments().get(variable.name());
+        Body.Attribute argument =
+                path.isRoot() ? null : tree.call(path).arguments().get(variable.name());
         if (argument != null) {
-            needed.expression(argument.expression(), Place.in(path.parent()).repeated(tree.call(path).repetition()));
+            needed.expression(
+                    argument.expression(),
+                    Place.in(path.parent()).repeated(tree.call(path).repetition()));
         }
     }
 
     private void provider(ModulePath path, ModuleDefinition module, ProviderDeclaration declaration) {
-        ProviderBlock block = new ProviderBlock(path, module.providerSource(declaration.name().localName()), declaration.name().alias());
+        ProviderBlock block = new ProviderBlock(
+                path,
+                module.providerSource(declaration.name().localName()),
+                declaration.name().alias());
         Diagnostics problems = new Diagnostics();
         Needs needed = add(new Vertex.OfProvider(block), declaration.range(), problems);
-        DecodedBody body = DecodedBody.of(declaration.body(), schemas.apply(block.source()).configuration(), problems);
+        DecodedBody body =
+                DecodedBody.of(declaration.body(), schemas.apply(block.source()).configuration(), problems);
         declaration.forEach().ifPresent(forEach -> needed.expression(forEach, Place.in(path)));
-        needed.body(body, declaration.forEach().map(forEach -> Place.in(path).repeated(new Repetition.ForEach(forEach))).orElse(Place.in(path)));
-        providers.put(block, new CompiledProvider(block, Optional.of(declaration), Optional.of(body), problems.toList()));
+        needed.body(
+                body,
+                declaration
+                        .forEach()
+                        .map(forEach -> Place.in(path).repeated(new Repetition.ForEach(forEach)))
+                        .orElse(Place.in(path)));
+        providers.put(
+                block, new CompiledProvider(block, Optional.of(declaration), Optional.of(body), problems.toList()));
     }
 
     private void resource(CompiledResource resource) {
@@ -148,7 +185,9 @@ public final class BlockGraphBuilder {
         Needs needed = add(vertex, declaration.range(), diagnostics);
 
         ProviderBlock provider = resource.provider().block();
-        if (providers.putIfAbsent(provider, new CompiledProvider(provider, Optional.empty(), Optional.empty(), List.of())) == null) {
+        if (providers.putIfAbsent(
+                        provider, new CompiledProvider(provider, Optional.empty(), Optional.empty(), List.of()))
+                == null) {
             needs.put(new Vertex.OfProvider(provider), Set.of());
         }
         needed.vertex(new Vertex.OfProvider(provider));
@@ -158,16 +197,22 @@ public final class BlockGraphBuilder {
         needed.conditions(resource.lifecycle().preconditions(), inside);
         needed.conditions(resource.lifecycle().postconditions(), inside.withSelf(resource.schema()));
         resource.meta().ifPresent(meta -> needed.body(meta, outside));
-        List<Vertex> awaited = new ArrayList<>(needed.found().stream().map(Need::vertex).filter(Vertex.OfResource.class::isInstance).toList());
+        List<Vertex> awaited = new ArrayList<>(needed.found().stream()
+                .map(Need::vertex)
+                .filter(Vertex.OfResource.class::isInstance)
+                .toList());
         awaited.addAll(needed.dependsOn(declaration.dependsOn(), vertex.module()));
         awaitedByReads.put(vertex, awaited);
 
         resource.lifecycle().replaceTriggeredBy().forEach(trigger -> needed.expression(trigger, inside));
-        resource.provisioners().forEach(provisioner -> needed.provisioner(provisioner, inside.withSelf(resource.schema())));
+        resource.provisioners()
+                .forEach(provisioner -> needed.provisioner(provisioner, inside.withSelf(resource.schema())));
         for (Import request : resource.imports()) {
             Place root = Place.in(ModulePath.ROOT);
             request.forEach().ifPresent(forEach -> needed.expression(forEach, root));
-            Place each = request.forEach().map(forEach -> root.repeated(new Repetition.ForEach(forEach))).orElse(root);
+            Place each = request.forEach()
+                    .map(forEach -> root.repeated(new Repetition.ForEach(forEach)))
+                    .orElse(root);
             needed.expression(request.id(), each);
             diagnostics.attempt(() -> Addressing.keys(request.to()).forEach(key -> needed.expression(key, each)));
         }
@@ -190,8 +235,16 @@ public final class BlockGraphBuilder {
     }
 
     private Diagnostic cycle(Set<Vertex> members) {
-        List<Vertex> sorted = members.stream().sorted(Comparator.comparing(Vertex::describe)).toList();
-        Diagnostic error = Diagnostic.error("Cycle: " + sorted.stream().map(Vertex::describe).collect(Collectors.joining(", ")), "These depend on each other, so none can go first. Remove one of the references between them.");
-        return sorted.stream().map(ranges::get).filter(Objects::nonNull).findFirst().map(error::at).orElse(error);
+        List<Vertex> sorted =
+                members.stream().sorted(Comparator.comparing(Vertex::describe)).toList();
+        Diagnostic error = Diagnostic.error(
+                "Cycle: " + sorted.stream().map(Vertex::describe).collect(Collectors.joining(", ")),
+                "These depend on each other, so none can go first. Remove one of the references between them.");
+        return sorted.stream()
+                .map(ranges::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(error::at)
+                .orElse(error);
     }
 }

@@ -1,19 +1,29 @@
 package dev.loam.engine.analysis;
 
-import dev.loam.engine.schema.DecodedBody;
-import dev.loam.engine.config.Import;
-import dev.loam.engine.config.Lifecycle;
-import java.util.List;
-import java.util.Optional;
-import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.config.Import;
+import dev.loam.engine.config.Lifecycle;
 import dev.loam.engine.config.ResourceDeclaration;
-import dev.loam.engine.schema.Schema;
 import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.provider.ProviderSchema;
+import dev.loam.engine.schema.DecodedBody;
+import dev.loam.engine.schema.Schema;
 import dev.loam.engine.value.ValuePath;
+import java.util.List;
+import java.util.Optional;
+
 /** A resource block, joined to its provider and read against its schema. */
-public record CompiledResource(ResourceBlock block, ResourceDeclaration declaration, ProviderBinding provider, ProviderSchema.ResourceType type, DecodedBody body, Optional<DecodedBody> meta, List<ValuePath> ignoredPaths, List<LocalExec> provisioners, List<Import> imports) {
+public record CompiledResource(
+        ResourceBlock block,
+        ResourceDeclaration declaration,
+        ProviderBinding provider,
+        ProviderSchema.ResourceType type,
+        DecodedBody body,
+        Optional<DecodedBody> meta,
+        List<ValuePath> ignoredPaths,
+        List<LocalExec> provisioners,
+        List<Import> imports) {
     public Resource.Mode mode() {
         return block.resource().mode();
     }
@@ -31,6 +41,7 @@ public record CompiledResource(ResourceBlock block, ResourceDeclaration declarat
     }
 
     public boolean hasConditions() {
-        return !lifecycle().preconditions().isEmpty() || !lifecycle().postconditions().isEmpty();
+        return !lifecycle().preconditions().isEmpty()
+                || !lifecycle().postconditions().isEmpty();
     }
 }

@@ -1,19 +1,20 @@
 package dev.loam.engine.analysis;
 
+import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.graph.Dag;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.loam.engine.graph.Dag;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.address.ModulePath;
 import java.util.Objects;
-import dev.loam.engine.address.ResourceBlock;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** Which resource blocks each vertex depends on, through any chain of references, from one pass over the graph. */
 public final class Dependencies {
     private final List<ResourceBlock> blocks;
@@ -25,10 +26,15 @@ public final class Dependencies {
     private final Map<ResourceBlock, List<ResourceBlock>> lists = new ConcurrentHashMap<>();
 
     /** @param awaitedByReads for a resource, the resources that it names and its {@code depends_on}; for a module entry, the latter */
-    Dependencies(Dag<Vertex> order, Map<ResourceBlock, CompiledResource> resources, Map<Vertex, List<Vertex>> awaitedByReads) {
+    Dependencies(
+            Dag<Vertex> order,
+            Map<ResourceBlock, CompiledResource> resources,
+            Map<Vertex, List<Vertex>> awaitedByReads) {
         this.order = order;
         this.awaitedByReads = awaitedByReads;
-        this.blocks = resources.keySet().stream().sorted(Comparator.comparing(ResourceBlock::toString)).toList();
+        this.blocks = resources.keySet().stream()
+                .sorted(Comparator.comparing(ResourceBlock::toString))
+                .toList();
         blocks.forEach(block -> indexes.put(block, indexes.size()));
         for (Vertex vertex : order.vertices()) {
             BitSet before = new BitSet();
@@ -40,10 +46,12 @@ public final class Dependencies {
             }
             ancestors.put(vertex, before);
         }
-        resources.values().stream().filter(resource -> resource.lifecycle().createBeforeDestroy()).forEach(resource -> {
-            createdFirst.set(index(resource.block()));
-            createdFirst.or(ancestorsOf(new Vertex.OfResource(resource.block())));
-        });
+        resources.values().stream()
+                .filter(resource -> resource.lifecycle().createBeforeDestroy())
+                .forEach(resource -> {
+                    createdFirst.set(index(resource.block()));
+                    createdFirst.or(ancestorsOf(new Vertex.OfResource(resource.block())));
+                });
     }
 
     /** As the state stores them. All instances of the block share the list. */
@@ -78,7 +86,10 @@ public final class Dependencies {
                 awaited.or(ancestorsOf(vertex));
             }
         }
-        return awaited.stream().mapToObj(blocks::get).filter(block -> block.resource().isManaged()).toList();
+        return awaited.stream()
+                .mapToObj(blocks::get)
+                .filter(block -> block.resource().isManaged())
+                .toList();
     }
 
     /** Each resource with the resources that it reaches without passing another. */
@@ -87,7 +98,10 @@ public final class Dependencies {
         for (Vertex vertex : order.vertices()) {
             Set<ResourceBlock> found = new LinkedHashSet<>();
             for (Vertex prerequisite : order.prerequisites(vertex)) {
-                found.addAll(prerequisite instanceof Vertex.OfResource(ResourceBlock block) ? Set.of(block) : Objects.requireNonNull(nearest.get(prerequisite)));
+                found.addAll(
+                        prerequisite instanceof Vertex.OfResource(ResourceBlock block)
+                                ? Set.of(block)
+                                : Objects.requireNonNull(nearest.get(prerequisite)));
             }
             nearest.put(vertex, found);
         }

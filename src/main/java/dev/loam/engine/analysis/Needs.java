@@ -1,21 +1,21 @@
 package dev.loam.engine.analysis;
 
-import java.util.ArrayList;
+import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.analysis.ReferenceChecker.Place;
 import dev.loam.engine.config.Condition;
-import dev.loam.engine.schema.DecodedBody;
+import dev.loam.engine.config.ModuleTree;
+import dev.loam.engine.config.ResourceDeclaration;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.hcl.Expression;
+import dev.loam.engine.hcl.Expression.Traversal;
 import dev.loam.engine.hcl.Expressions;
+import dev.loam.engine.schema.DecodedBody;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.loam.engine.address.ModulePath;
-import dev.loam.engine.config.ModuleTree;
-import dev.loam.engine.address.ResourceBlock;
-import dev.loam.engine.config.ResourceDeclaration;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.loam.engine.analysis.ReferenceChecker.Place;
-import dev.loam.engine.hcl.Expression.Traversal;
 
 /** Gathers what one vertex has to wait for, and checks each reference on the way. */
 final class Needs {
@@ -55,8 +55,13 @@ final class Needs {
 
     /** A variable's validation reads the variable itself. */
     void conditions(List<Condition> conditions, Place place) {
-        conditions.stream().flatMap(condition -> Stream.of(condition.condition(), condition.errorMessage()))
-                .forEach(expression -> gather(Expressions.traversals(expression), Expressions.calls(expression), place, owner instanceof Vertex.OfVariable));
+        conditions.stream()
+                .flatMap(condition -> Stream.of(condition.condition(), condition.errorMessage()))
+                .forEach(expression -> gather(
+                        Expressions.traversals(expression),
+                        Expressions.calls(expression),
+                        place,
+                        owner instanceof Vertex.OfVariable));
     }
 
     /** Returns the vertices that it names. */
@@ -65,38 +70,60 @@ final class Needs {
         for (Traversal traversal : traversals) {
             diagnostics.attempt(() -> {
                 Reference reference = Reference.of(traversal);
-                List<Expression.Step> rest = traversal.steps().subList(reference.steps(), traversal.steps().size());
-                if (!(reference instanceof Reference.ToModule) && rest.stream().anyMatch(Expression.Step.Attribute.class::isInstance)) {
-                    diagnostics.error(traversal.range(), "Invalid depends_on reference", "depends_on names a whole object, such as a resource, and not one of its attributes.");
+                List<Expression.Step> rest = traversal
+                        .steps()
+                        .subList(reference.steps(), traversal.steps().size());
+                if (!(reference instanceof Reference.ToModule)
+                        && rest.stream().anyMatch(Expression.Step.Attribute.class::isInstance)) {
+                    diagnostics.error(
+                            traversal.range(),
+                            "Invalid depends_on reference",
+                            "depends_on names a whole object, such as a resource, and not one of its attributes.");
                 }
             });
         }
         return named;
     }
 
-    private List<Vertex> gather(List<Traversal> traversals, List<Expression.Call> calls, Place place, boolean mayNameOwner) {
+    private List<Vertex> gather(
+            List<Traversal> traversals, List<Expression.Call> calls, Place place, boolean mayNameOwner) {
         List<Vertex> named = new ArrayList<>();
         for (Traversal traversal : traversals) {
-            diagnostics.attempt(() -> checker.check(traversal, place, diagnostics).ifPresent(need -> {
-                if (!need.vertex().equals(owner)) {
-                    checkVisible(need.vertex(), traversal);
-                    found.add(need);
-                    named.add(need.vertex());
-                } else if (!mayNameOwner) {
-                    diagnostics.error(traversal.range(), owner instanceof Vertex.OfLocal ? "Self-referencing local value" : "Self-referential block", "%s may not refer to itself.".formatted(owner.describe()));
-                }
-            }));
+            diagnostics.attempt(() -> checker.check(traversal, place, diagnostics)
+                    .ifPresent(need -> {
+                        if (!need.vertex().equals(owner)) {
+                            checkVisible(need.vertex(), traversal);
+                            found.add(need);
+                            named.add(need.vertex());
+                        } else if (!mayNameOwner) {
+                            diagnostics.error(
+                                    traversal.range(),
+                                    owner instanceof Vertex.OfLocal
+                                            ? "Self-referencing local value"
+                                            : "Self-referential block",
+                                    "%s may not refer to itself.".formatted(owner.describe()));
+                        }
+                    }));
         }
-        calls.stream().filter(ProviderFunction::isNamedBy)
-                .forEach(call -> diagnostics.attempt(() -> ProviderFunction.of(call, place.module(), tree).block().map(Vertex.OfProvider::new).ifPresent(this::vertex)));
+        calls.stream()
+                .filter(ProviderFunction::isNamedBy)
+                .forEach(call -> diagnostics.attempt(() -> ProviderFunction.of(call, place.module(), tree)
+                        .block()
+                        .map(Vertex.OfProvider::new)
+                        .ifPresent(this::vertex)));
         return named;
     }
 
     private void checkVisible(Vertex vertex, Traversal traversal) {
         if (vertex instanceof Vertex.OfResource(ResourceBlock block)) {
-            tree.resource(block).flatMap(ResourceDeclaration::check)
+            tree.resource(block)
+                    .flatMap(ResourceDeclaration::check)
                     .filter(check -> !owner.equals(new Vertex.OfCheck(block.module(), check)))
-                    .ifPresent(check -> diagnostics.error(traversal.range(), "Reference to scoped resource", "%s belongs to check \"%s\", and can be used only there.".formatted(block.resource(), check)));
+                    .ifPresent(check -> diagnostics.error(
+                            traversal.range(),
+                            "Reference to scoped resource",
+                            "%s belongs to check \"%s\", and can be used only there."
+                                    .formatted(block.resource(), check)));
         }
     }
 }

@@ -1,14 +1,14 @@
 package dev.loam.engine.analysis;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.address.InstanceKey;
+import dev.loam.engine.address.Resource;
 import dev.loam.engine.config.ModuleCall;
 import dev.loam.engine.config.ModuleDefinition;
-import java.util.Optional;
 import dev.loam.engine.config.Repetition;
-import dev.loam.engine.address.Resource;
+import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.hcl.Expression.Step;
 import dev.loam.engine.hcl.Expression.Traversal;
+import java.util.Optional;
 
 /** What the start of a traversal names. */
 public sealed interface Reference {
@@ -41,12 +41,25 @@ public sealed interface Reference {
             case "local" -> new ToLocal(name(traversal, 0, "a local value's name"));
             case "module" -> new ToModule(name(traversal, 0, "a module call's name"));
             case "self" -> new ToSelf();
-            case "count", "each", "path", "terraform", "tofu" -> new ToContext(traversal.root(), name(traversal, 0, "one of its attributes"));
+            case "count", "each", "path", "terraform", "tofu" ->
+                new ToContext(traversal.root(), name(traversal, 0, "one of its attributes"));
             case "data" -> prefixed(traversal, Resource.Mode.DATA);
             case "ephemeral" -> prefixed(traversal, Resource.Mode.EPHEMERAL);
             case "resource" -> prefixed(traversal, Resource.Mode.MANAGED);
-            case "template", "lazy", "arg" -> throw Diagnostic.error(traversal.range(), "Reserved symbol name", "The name \"%s\" is reserved. To refer to a resource of that type, put \"resource.\" before it.".formatted(traversal.root())).exception();
-            default -> new ToResource(new Resource(Resource.Mode.MANAGED, traversal.root(), name(traversal, 0, "a resource's name; if you meant text, put it in quotes")), 1);
+            case "template", "lazy", "arg" ->
+                throw Diagnostic.error(
+                                traversal.range(),
+                                "Reserved symbol name",
+                                "The name \"%s\" is reserved. To refer to a resource of that type, put \"resource.\" before it."
+                                        .formatted(traversal.root()))
+                        .exception();
+            default ->
+                new ToResource(
+                        new Resource(
+                                Resource.Mode.MANAGED,
+                                traversal.root(),
+                                name(traversal, 0, "a resource's name; if you meant text, put it in quotes")),
+                        1);
         };
     }
 
@@ -55,7 +68,10 @@ public sealed interface Reference {
         if (step >= traversal.steps().size() || !(traversal.steps().get(step) instanceof Step.Key key)) {
             return Optional.empty();
         }
-        return InstanceKey.of(key.key()).filter(found -> found instanceof InstanceKey.Index ? repetition instanceof Repetition.Count : repetition instanceof Repetition.ForEach);
+        return InstanceKey.of(key.key())
+                .filter(found -> found instanceof InstanceKey.Index
+                        ? repetition instanceof Repetition.Count
+                        : repetition instanceof Repetition.ForEach);
     }
 
     /** One output of one module instance, which is all that such a reference has to wait for. */
@@ -65,7 +81,10 @@ public sealed interface Reference {
         boolean keyed = isKeyed(call.repetition());
         Optional<InstanceKey> key = keyed ? keyAt(traversal, 1, call.repetition()) : Optional.of(InstanceKey.NONE);
         int step = keyed ? 2 : 1;
-        if (key.isPresent() && step < traversal.steps().size() && traversal.steps().get(step) instanceof Step.Attribute output && module.outputs().containsKey(output.name())) {
+        if (key.isPresent()
+                && step < traversal.steps().size()
+                && traversal.steps().get(step) instanceof Step.Attribute output
+                && module.outputs().containsKey(output.name())) {
             return Optional.of(new SingleOutput(key.get(), output.name(), step + 1));
         }
         return Optional.empty();
@@ -84,6 +103,11 @@ public sealed interface Reference {
         if (step < traversal.steps().size() && traversal.steps().get(step) instanceof Step.Attribute attribute) {
             return attribute.name();
         }
-        throw Diagnostic.error(traversal.range(), "Invalid reference", "\"%s\" cannot stand alone: it must be followed by a dot and %s.".formatted(traversal.root(), expected)).exception();
+        throw Diagnostic.error(
+                        traversal.range(),
+                        "Invalid reference",
+                        "\"%s\" cannot stand alone: it must be followed by a dot and %s."
+                                .formatted(traversal.root(), expected))
+                .exception();
     }
 }

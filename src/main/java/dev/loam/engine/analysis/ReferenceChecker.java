@@ -1,33 +1,41 @@
 package dev.loam.engine.analysis;
 
+import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.Resource;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.config.ModuleCall;
+import dev.loam.engine.config.ModuleDefinition;
+import dev.loam.engine.config.ModuleTree;
+import dev.loam.engine.config.Repetition;
+import dev.loam.engine.config.ResourceDeclaration;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
-import dev.loam.engine.hcl.Evaluator;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.config.ModuleCall;
-import dev.loam.engine.config.ModuleDefinition;
-import dev.loam.engine.address.ModulePath;
-import dev.loam.engine.config.ModuleTree;
-import java.util.Objects;
-import java.util.Optional;
-import dev.loam.engine.config.Repetition;
-import dev.loam.engine.address.Resource;
-import dev.loam.engine.address.ResourceBlock;
-import dev.loam.engine.config.ResourceDeclaration;
-import dev.loam.engine.schema.Schema;
-import java.util.Set;
 import dev.loam.engine.diagnostic.Suggestion;
-import dev.loam.engine.value.Value;
+import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.hcl.Expression.Step;
 import dev.loam.engine.hcl.Expression.Traversal;
+import dev.loam.engine.schema.Schema;
+import dev.loam.engine.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /** Finds the block behind a reference, and refuses what is wrong whatever the values, inside {@code try} too. */
 final class ReferenceChecker {
     private static final Map<String, List<String>> CONTEXT = Map.of(
-            "count", List.of("index"), "each", List.of("key", "value"), "path", List.of("module", "root", "cwd"),
-            "terraform", List.of("workspace", "applying"), "tofu", List.of("workspace", "applying"));
+            "count",
+            List.of("index"),
+            "each",
+            List.of("key", "value"),
+            "path",
+            List.of("module", "root", "cwd"),
+            "terraform",
+            List.of("workspace", "applying"),
+            "tofu",
+            List.of("workspace", "applying"));
 
     /** Where an expression stands, which decides the names that it may use. */
     record Place(ModulePath module, Repetition repetition, Optional<Schema> self) {
@@ -64,14 +72,21 @@ final class ReferenceChecker {
                 declared(module.locals(), name, "local value", traversal);
                 yield Optional.of(Need.whole(new Vertex.OfLocal(path, name)));
             }
-            case Reference.ToModule(String name) -> Optional.of(module(declared(module.calls(), name, "module", traversal), path.child(name), traversal, warnings));
-            case Reference.ToResource(Resource resource, int steps) -> Optional.of(resource(new ResourceBlock(path, resource), traversal, steps, warnings));
+            case Reference.ToModule(String name) ->
+                Optional.of(module(
+                        declared(module.calls(), name, "module", traversal), path.child(name), traversal, warnings));
+            case Reference.ToResource(Resource resource, int steps) ->
+                Optional.of(resource(new ResourceBlock(path, resource), traversal, steps, warnings));
             case Reference.ToContext context -> {
                 context(context, traversal, place);
                 yield Optional.empty();
             }
             case Reference.ToSelf _ -> {
-                Schema schema = place.self().orElseThrow(() -> error(traversal, "Invalid \"self\" reference", "\"self\" can be used only in a resource's provisioners and postconditions."));
+                Schema schema = place.self()
+                        .orElseThrow(() -> error(
+                                traversal,
+                                "Invalid \"self\" reference",
+                                "\"self\" can be used only in a resource's provisioners and postconditions."));
                 attributes(schema, traversal.steps(), warnings);
                 yield Optional.empty();
             }
@@ -83,10 +98,24 @@ final class ReferenceChecker {
         if (!steps.isEmpty() && steps.getFirst() instanceof Step.Attribute first) {
             Schema.Attribute attribute = schema.attributes().get(first.name());
             if (attribute == null && !schema.blocks().containsKey(first.name())) {
-                throw Diagnostic.error(first.range(), "Unsupported attribute", "This object has no argument, nested block, or exported attribute named \"%s\".%s".formatted(first.name(), Suggestion.didYouMean(first.name(), schema.type().attributes().keySet()))).exception();
+                throw Diagnostic.error(
+                                first.range(),
+                                "Unsupported attribute",
+                                "This object has no argument, nested block, or exported attribute named \"%s\".%s"
+                                        .formatted(
+                                                first.name(),
+                                                Suggestion.didYouMean(
+                                                        first.name(),
+                                                        schema.type()
+                                                                .attributes()
+                                                                .keySet())))
+                        .exception();
             }
             if (attribute != null && attribute.is(Schema.Flag.DEPRECATED)) {
-                warnings.add(Diagnostic.warning(first.range(), "Deprecated attribute", "The provider has deprecated the attribute \"%s\".".formatted(first.name())));
+                warnings.add(Diagnostic.warning(
+                        first.range(),
+                        "Deprecated attribute",
+                        "The provider has deprecated the attribute \"%s\".".formatted(first.name())));
             }
         }
         Evaluator.traverse(Value.unknown(schema.type()), steps);
@@ -98,8 +127,12 @@ final class ReferenceChecker {
             return Need.whole(new Vertex.ModuleExit(child));
         }
         String name = single.get().name();
-        Objects.requireNonNull(tree.module(child).outputs().get(name)).deprecation()
-                .ifPresent(message -> warnings.add(Diagnostic.warning(traversal.range(), "Value derived from a deprecated source", "The output \"%s\" of %s is deprecated: %s".formatted(name, child, message))));
+        Objects.requireNonNull(tree.module(child).outputs().get(name))
+                .deprecation()
+                .ifPresent(message -> warnings.add(Diagnostic.warning(
+                        traversal.range(),
+                        "Value derived from a deprecated source",
+                        "The output \"%s\" of %s is deprecated: %s".formatted(name, child, message))));
         return Need.whole(new Vertex.OfOutput(child, name));
     }
 
@@ -111,10 +144,21 @@ final class ReferenceChecker {
         if (compiled != null && hasKey == Reference.isKeyed(declaration.repetition())) {
             attributes(compiled.schema(), rest.subList(hasKey ? 1 : 0, rest.size()), warnings);
         } else if (hasKey && !Reference.isKeyed(declaration.repetition())) {
-            throw error(traversal, "Unexpected resource instance key", "%s has neither count nor for_each, so a reference to it takes no index.".formatted(block.resource()));
+            throw error(
+                    traversal,
+                    "Unexpected resource instance key",
+                    "%s has neither count nor for_each, so a reference to it takes no index."
+                            .formatted(block.resource()));
         } else if (!hasKey && !rest.isEmpty() && Reference.isKeyed(declaration.repetition())) {
             boolean counted = declaration.repetition() instanceof Repetition.Count;
-            throw error(traversal, "Missing resource instance key", "%1$s has %2$s, so its attributes belong to one instance, such as %1$s[%3$s].".formatted(block.resource(), counted ? "count" : "for_each", counted ? "count.index" : "each.key"));
+            throw error(
+                    traversal,
+                    "Missing resource instance key",
+                    "%1$s has %2$s, so its attributes belong to one instance, such as %1$s[%3$s]."
+                            .formatted(
+                                    block.resource(),
+                                    counted ? "count" : "for_each",
+                                    counted ? "count.index" : "each.key"));
         }
         return new Need(new Vertex.OfResource(block), Reference.keyAt(traversal, named, declaration.repetition()));
     }
@@ -122,29 +166,52 @@ final class ReferenceChecker {
     private DiagnosticException undeclared(ResourceBlock block, Traversal traversal) {
         Resource wanted = block.resource();
         Set<Resource> declared = tree.module(block.module()).resources().keySet();
-        String hint = declared.stream().filter(other -> other.type().equals(wanted.type()) && other.name().equals(wanted.name()))
-                .map(other -> " Did you mean \"" + other + "\"?").findFirst()
-                .orElseGet(() -> Suggestion.didYouMean(wanted.toString(), declared.stream().map(Resource::toString).toList()));
-        return error(traversal, "Reference to undeclared resource", "%s is not declared in %s.%s".formatted(wanted, block.module().isRoot() ? "the root module" : block.module(), hint));
+        String hint = declared.stream()
+                .filter(other ->
+                        other.type().equals(wanted.type()) && other.name().equals(wanted.name()))
+                .map(other -> " Did you mean \"" + other + "\"?")
+                .findFirst()
+                .orElseGet(() -> Suggestion.didYouMean(
+                        wanted.toString(),
+                        declared.stream().map(Resource::toString).toList()));
+        return error(
+                traversal,
+                "Reference to undeclared resource",
+                "%s is not declared in %s.%s"
+                        .formatted(wanted, block.module().isRoot() ? "the root module" : block.module(), hint));
     }
 
     private static void context(Reference.ToContext reference, Traversal traversal, Place place) {
         List<String> attributes = Objects.requireNonNull(CONTEXT.get(reference.object()));
         if (!attributes.contains(reference.attribute())) {
-            throw error(traversal, "Invalid \"%s\" attribute".formatted(reference.object()), "\"%s\" has only these attributes: %s.".formatted(reference.object(), String.join(", ", attributes)));
+            throw error(
+                    traversal,
+                    "Invalid \"%s\" attribute".formatted(reference.object()),
+                    "\"%s\" has only these attributes: %s."
+                            .formatted(reference.object(), String.join(", ", attributes)));
         }
         if (reference.object().equals("count") && !(place.repetition() instanceof Repetition.Count)) {
-            throw error(traversal, "Reference to \"count\" in non-counted context", "count.index can be used only in the arguments of a block that has count.");
+            throw error(
+                    traversal,
+                    "Reference to \"count\" in non-counted context",
+                    "count.index can be used only in the arguments of a block that has count.");
         }
         if (reference.object().equals("each") && !(place.repetition() instanceof Repetition.ForEach)) {
-            throw error(traversal, "Reference to \"each\" in context without for_each", "each.key and each.value can be used only in the arguments of a block that has for_each.");
+            throw error(
+                    traversal,
+                    "Reference to \"each\" in context without for_each",
+                    "each.key and each.value can be used only in the arguments of a block that has for_each.");
         }
     }
 
     private static <T> T declared(Map<String, T> declarations, String name, String kind, Traversal traversal) {
         T found = declarations.get(name);
         if (found == null) {
-            throw error(traversal, "Reference to undeclared " + kind, "This module declares no %s named \"%s\".%s".formatted(kind, name, Suggestion.didYouMean(name, declarations.keySet())));
+            throw error(
+                    traversal,
+                    "Reference to undeclared " + kind,
+                    "This module declares no %s named \"%s\".%s"
+                            .formatted(kind, name, Suggestion.didYouMean(name, declarations.keySet())));
         }
         return found;
     }

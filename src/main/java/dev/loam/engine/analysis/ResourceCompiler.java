@@ -1,30 +1,30 @@
 package dev.loam.engine.analysis;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.loam.engine.schema.DecodedBody;
-import dev.loam.engine.diagnostic.Diagnostic;
-import dev.loam.engine.diagnostic.DiagnosticException;
-import dev.loam.engine.diagnostic.Diagnostics;
-import dev.loam.engine.hcl.Expression;
-import java.util.function.Function;
-import dev.loam.engine.config.Import;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.config.ModuleDefinition;
 import dev.loam.engine.address.ModulePath;
-import dev.loam.engine.config.ModuleTree;
-import java.util.Optional;
-import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.address.ProviderSource;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.config.Import;
+import dev.loam.engine.config.ModuleDefinition;
+import dev.loam.engine.config.ModuleTree;
 import dev.loam.engine.config.ResourceDeclaration;
-import dev.loam.engine.schema.Schema;
-import java.util.stream.Stream;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.Suggestion;
-import dev.loam.engine.value.ValuePath;
+import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.Expression.Step;
+import dev.loam.engine.provider.ProviderSchema;
+import dev.loam.engine.schema.DecodedBody;
+import dev.loam.engine.schema.Schema;
+import dev.loam.engine.value.ValuePath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Joins a resource block to its provider's schema. */
 final class ResourceCompiler {
@@ -44,10 +44,24 @@ final class ResourceCompiler {
         ProviderBinding binding = new ProviderResolver(tree).bind(block.module(), declaration.provider());
         ProviderSource source = binding.block().source();
         ProviderSchema provider = schemas.apply(source);
-        ProviderSchema.ResourceType type = provider.resourceType(block.resource().mode(), block.resource().type()).orElseThrow(() -> unknownType(declaration, source, provider));
+        ProviderSchema.ResourceType type = provider.resourceType(
+                        block.resource().mode(), block.resource().type())
+                .orElseThrow(() -> unknownType(declaration, source, provider));
         List<ValuePath> ignored = new ArrayList<>();
-        declaration.lifecycle().ignoreChanges().forEach(traversal -> diagnostics.attempt(() -> ignored.add(ignoredPath(traversal, type.schema()))));
-        return new CompiledResource(block, declaration, binding, type, DecodedBody.of(declaration.body(), type.schema(), diagnostics), meta(block.module(), source, provider), List.copyOf(ignored), LocalExec.of(declaration.provisioners(), diagnostics), imports.getOrDefault(block, List.of()));
+        declaration
+                .lifecycle()
+                .ignoreChanges()
+                .forEach(traversal -> diagnostics.attempt(() -> ignored.add(ignoredPath(traversal, type.schema()))));
+        return new CompiledResource(
+                block,
+                declaration,
+                binding,
+                type,
+                DecodedBody.of(declaration.body(), type.schema(), diagnostics),
+                meta(block.module(), source, provider),
+                List.copyOf(ignored),
+                LocalExec.of(declaration.provisioners(), diagnostics),
+                imports.getOrDefault(block, List.of()));
     }
 
     private Optional<DecodedBody> meta(ModulePath path, ProviderSource source, ProviderSchema provider) {
@@ -56,7 +70,15 @@ final class ResourceCompiler {
                 .filter(entry -> module.providerSource(entry.getKey()).equals(source))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .map(body -> DecodedBody.of(body, provider.meta().orElseThrow(() -> Diagnostic.error(body.range(), "Unsupported provider_meta", "The provider %s takes no provider_meta block.".formatted(source)).exception()), diagnostics));
+                .map(body -> DecodedBody.of(
+                        body,
+                        provider.meta()
+                                .orElseThrow(() -> Diagnostic.error(
+                                                body.range(),
+                                                "Unsupported provider_meta",
+                                                "The provider %s takes no provider_meta block.".formatted(source))
+                                        .exception()),
+                        diagnostics));
     }
 
     private static ValuePath ignoredPath(Expression.Traversal traversal, Schema schema) {
@@ -66,14 +88,20 @@ final class ResourceCompiler {
         return Addressing.path(steps);
     }
 
-    private static DiagnosticException unknownType(ResourceDeclaration declaration, ProviderSource source, ProviderSchema provider) {
+    private static DiagnosticException unknownType(
+            ResourceDeclaration declaration, ProviderSource source, ProviderSchema provider) {
         Resource resource = declaration.address();
         String hint = Stream.of(Resource.Mode.values())
                 .filter(mode -> provider.typeNames(mode).contains(resource.type()))
                 .map(mode -> " It has a %s of that name.".formatted(kind(mode)))
                 .findFirst()
                 .orElseGet(() -> Suggestion.didYouMean(resource.type(), provider.typeNames(resource.mode())));
-        return Diagnostic.error(declaration.range(), "Invalid " + kind(resource.mode()), "The provider %s has no %s \"%s\".%s".formatted(source, kind(resource.mode()), resource.type(), hint)).exception();
+        return Diagnostic.error(
+                        declaration.range(),
+                        "Invalid " + kind(resource.mode()),
+                        "The provider %s has no %s \"%s\".%s"
+                                .formatted(source, kind(resource.mode()), resource.type(), hint))
+                .exception();
     }
 
     private static String kind(Resource.Mode mode) {

@@ -3,6 +3,7 @@ package dev.loam.engine.analysis;
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ProviderBlock;
 import dev.loam.engine.address.ResourceBlock;
+
 /** A block of the configuration. It stands for all its instances, in all instances of its module. */
 public sealed interface Vertex {
     ModulePath module();

@@ -1,21 +1,22 @@
 package dev.loam.engine.apply;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.loam.engine.eval.Guard;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.Map;
 import dev.loam.engine.address.ObjectAddress;
-import java.util.Objects;
-import java.util.Optional;
-import dev.loam.engine.plan.ResourceChange;
 import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.eval.Guard;
+import dev.loam.engine.plan.ResourceChange;
 import dev.loam.engine.state.State;
 import dev.loam.engine.state.StateRecorder;
 import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.state.StoredOutput;
-import java.util.stream.Stream;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+
 /** The state as an apply changes it. Nothing that is put here is lost, even when it cannot be stored yet. */
 final class Ledger {
     private final StateRecorder recorder;
@@ -59,7 +60,9 @@ final class Ledger {
         ObjectAddress current = ObjectAddress.current(instance);
         if (object.isPresent()) {
             updates.put(current, object);
-            find(current).ifPresent(old -> updates.put(deposed.computeIfAbsent(instance, this::freeDeposedAddress), Optional.of(old)));
+            find(current)
+                    .ifPresent(old ->
+                            updates.put(deposed.computeIfAbsent(instance, this::freeDeposedAddress), Optional.of(old)));
         }
         write(updates, Optional.of(instance).filter(_ -> certain));
     }
@@ -75,7 +78,12 @@ final class Ledger {
     }
 
     private ObjectAddress freeDeposedAddress(ResourceInstance instance) {
-        return Stream.generate(() -> new ObjectAddress(instance, Optional.of(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()))))
-                .filter(address -> !objects.containsKey(address)).findFirst().orElseThrow();
+        return Stream.generate(() -> new ObjectAddress(
+                        instance,
+                        Optional.of(HexFormat.of()
+                                .toHexDigits(ThreadLocalRandom.current().nextInt()))))
+                .filter(address -> !objects.containsKey(address))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -1,23 +1,24 @@
 package dev.loam.engine.apply;
 
-import java.util.ArrayList;
-import dev.loam.engine.process.Children;
+import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.analysis.LocalExec;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.loam.engine.analysis.LocalExec;
-import java.util.Map;
-import dev.loam.engine.value.Mapping;
-import dev.loam.engine.value.Marks;
-import java.util.Optional;
-import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.eval.RunContext;
 import dev.loam.engine.hcl.Scope;
+import dev.loam.engine.process.Children;
+import dev.loam.engine.value.Mapping;
+import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Sequence;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Value;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** Runs {@code local-exec} provisioners. */
 record Provisioners(RunContext context, ApplyListener listener, Diagnostics warnings) {
     private static final List<String> SHELL = List.of("/bin/sh", "-c");
@@ -26,7 +27,9 @@ record Provisioners(RunContext context, ApplyListener listener, Diagnostics warn
         for (LocalExec provisioner : provisioners) {
             Value arguments = provisioner.body().evaluate(scope);
             Optional<Diagnostic> failure = execute((Mapping) Marks.strip(arguments), arguments.isHidden(), address)
-                    .map(problem -> Diagnostic.error(provisioner.declaration().range(), "local-exec provisioner error", problem).about(address));
+                    .map(problem -> Diagnostic.error(
+                                    provisioner.declaration().range(), "local-exec provisioner error", problem)
+                            .about(address));
             if (failure.isPresent() && !provisioner.declaration().continueOnFailure()) {
                 throw failure.get().exception();
             }
@@ -40,7 +43,13 @@ record Provisioners(RunContext context, ApplyListener listener, Diagnostics warn
         if (command.isEmpty()) {
             return Optional.of("The command must be a string that is not empty.");
         }
-        List<String> line = new ArrayList<>(arguments.get("interpreter") instanceof Sequence given && !given.elements().isEmpty() ? given.elements().stream().flatMap(part -> text(part).stream()).toList() : SHELL);
+        List<String> line = new ArrayList<>(
+                arguments.get("interpreter") instanceof Sequence given
+                                && !given.elements().isEmpty()
+                        ? given.elements().stream()
+                                .flatMap(part -> text(part).stream())
+                                .toList()
+                        : SHELL);
         line.add(command);
         Map<String, String> environment = new HashMap<>();
         if (arguments.get("environment") instanceof Mapping given) {
@@ -48,10 +57,25 @@ record Provisioners(RunContext context, ApplyListener listener, Diagnostics warn
         }
         String shown = hidden ? "The command, whose arguments are sensitive," : "The command '" + command + "'";
         try {
-            Children.Exit exit = context.children().run(line, text(arguments.get("working_dir")).filter(directory -> !directory.isEmpty()), environment, hidden ? _ -> {} : printed -> listener.printed(address, printed), context.cancellation());
-            return exit.code() == 0 ? Optional.empty() : Optional.of("%s ended with exit status %d.%s".formatted(shown, exit.code(), hidden || exit.output().isBlank() ? "" : " Output: " + exit.output().strip()));
+            Children.Exit exit = context.children()
+                    .run(
+                            line,
+                            text(arguments.get("working_dir")).filter(directory -> !directory.isEmpty()),
+                            environment,
+                            hidden ? _ -> {} : printed -> listener.printed(address, printed),
+                            context.cancellation());
+            return exit.code() == 0
+                    ? Optional.empty()
+                    : Optional.of("%s ended with exit status %d.%s"
+                            .formatted(
+                                    shown,
+                                    exit.code(),
+                                    hidden || exit.output().isBlank()
+                                            ? ""
+                                            : " Output: " + exit.output().strip()));
         } catch (IOException failure) {
-            return Optional.of("%s could not be started%s".formatted(shown, hidden ? "." : ": " + failure.getMessage()));
+            return Optional.of(
+                    "%s could not be started%s".formatted(shown, hidden ? "." : ": " + failure.getMessage()));
         }
     }
 

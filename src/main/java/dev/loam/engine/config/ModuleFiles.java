@@ -1,5 +1,6 @@
 package dev.loam.engine.config;
 
+import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
@@ -44,7 +45,7 @@ record ModuleFiles(List<Body> primary, List<Body> overrides, String digest) {
             });
         }
         errors.throwIfErrors();
-        return new ModuleFiles(primary, overrides, Digests.of(digests));
+        return new ModuleFiles(primary, overrides, Sha256.ofParts(digests));
     }
 
     boolean isEmpty() {

@@ -1,9 +1,9 @@
 package dev.loam.engine.config;
 
+import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.hcl.Body;
 import dev.loam.engine.hcl.Hcl;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Optional;
 
 /** Parsed files by name and content. The least recently used go once their text adds up to the limit. */
@@ -16,7 +16,7 @@ final class ParsedFiles {
     private long sourceBytes;
 
     Parsed parse(String name, byte[] content) {
-        String digest = Digests.of(List.of(name, Digests.of(content)));
+        String digest = Sha256.ofParts(name, Sha256.of(content));
         return find(digest)
                 .orElseGet(() -> keep(new Parsed(Hcl.parseFile(name, content), digest, content.length + 256)));
     }

@@ -1,6 +1,7 @@
 package dev.loam.engine.config;
 
 import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
@@ -57,7 +58,7 @@ final class TreeBuilder {
         TreeChecks.run(modules, diagnostics);
         diagnostics.throwIfErrors();
         return new ConfigLoader.Loaded(
-                new ModuleTree(Collections.unmodifiableMap(modules), Digests.of(digestParts), diagnostics.toList()),
+                new ModuleTree(Collections.unmodifiableMap(modules), Sha256.ofParts(digestParts), diagnostics.toList()),
                 variables);
     }
 

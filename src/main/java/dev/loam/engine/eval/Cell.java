@@ -1,11 +1,12 @@
 package dev.loam.engine.eval;
 
+import dev.loam.engine.address.InstanceKey;
+import dev.loam.engine.value.Value;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import dev.loam.engine.address.InstanceKey;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.loam.engine.value.Value;
+
 /** The values of one block's instances in one module instance. The value of the whole is built once, not for each reference. */
 final class Cell {
     private final Expansion expansion;

@@ -1,16 +1,17 @@
 package dev.loam.engine.eval;
 
-import java.util.ArrayList;
-import dev.loam.engine.schema.DecodedBody;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
-import java.util.List;
-import java.util.Optional;
+import dev.loam.engine.diagnostic.SourceRange;
 import dev.loam.engine.provider.ProviderDiagnostic;
 import dev.loam.engine.provider.Reply;
-import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.schema.DecodedBody;
 import dev.loam.engine.value.ValuePath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
 /** Points a provider's diagnostics at the user's source. */
 public record Complaints(Object about, Optional<DecodedBody> body, Optional<SourceRange> block, Diagnostics warnings) {
     public <T> T accept(Reply<T> reply) {
@@ -45,6 +46,11 @@ public record Complaints(Object about, Optional<DecodedBody> body, Optional<Sour
     }
 
     public Diagnostic place(Diagnostic diagnostic, ValuePath path) {
-        return body.filter(_ -> !path.steps().isEmpty()).flatMap(source -> source.locate(path)).or(() -> block).map(diagnostic::at).orElse(diagnostic).about(about);
+        return body.filter(_ -> !path.steps().isEmpty())
+                .flatMap(source -> source.locate(path))
+                .or(() -> block)
+                .map(diagnostic::at)
+                .orElse(diagnostic)
+                .about(about);
     }
 }

@@ -1,15 +1,16 @@
 package dev.loam.engine.eval;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.Deque;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Optional;
+import dev.loam.engine.address.Resource;
 import dev.loam.engine.provider.Provider;
 import dev.loam.engine.provider.ProviderSchema;
-import dev.loam.engine.address.Resource;
-import java.util.concurrent.TimeUnit;
 import dev.loam.engine.value.Value;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
 /** The ephemeral resources that one walk has open. Each is renewed when its provider asks, until the walk ends. */
 final class EphemeralResources {
     private final Deque<Lease> open = new java.util.concurrent.ConcurrentLinkedDeque<>();
@@ -39,11 +40,13 @@ final class EphemeralResources {
                 Provider.Opened latest = opened;
                 try {
                     while (!endsBefore(latest.renewAt())) {
-                        latest = complaints.accept(provider.renew(type, latest.object().privateData()));
+                        latest = complaints.accept(
+                                provider.renew(type, latest.object().privateData()));
                     }
                 } finally {
                     endsBefore(Optional.empty());
-                    complaints.accept(provider.closeEphemeral(type, latest.object().privateData()));
+                    complaints.accept(
+                            provider.closeEphemeral(type, latest.object().privateData()));
                 }
             }));
         }
@@ -59,7 +62,11 @@ final class EphemeralResources {
 
         private boolean endsBefore(Optional<Instant> renewal) {
             try {
-                return ended.await(renewal.map(time -> Duration.between(Instant.now(), time).toMillis()).orElse(Long.MAX_VALUE), TimeUnit.MILLISECONDS);
+                return ended.await(
+                        renewal.map(time ->
+                                        Duration.between(Instant.now(), time).toMillis())
+                                .orElse(Long.MAX_VALUE),
+                        TimeUnit.MILLISECONDS);
             } catch (InterruptedException _) {
                 return true;
             }

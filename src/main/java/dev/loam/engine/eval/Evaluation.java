@@ -1,42 +1,43 @@
 package dev.loam.engine.eval;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.loam.engine.analysis.CompiledResource;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import dev.loam.engine.diagnostic.Diagnostics;
-import java.time.Duration;
-import dev.loam.engine.hcl.Evaluator;
-import dev.loam.engine.function.Functions;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.value.Mark;
-import dev.loam.engine.value.Marks;
-import dev.loam.engine.config.ModuleCall;
+import static dev.loam.engine.eval.ModuleValues.filled;
+
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModulePath;
-import dev.loam.engine.config.ModuleTree;
 import dev.loam.engine.address.ObjectAddress;
-import java.util.Optional;
-import dev.loam.engine.change.Proposal;
 import dev.loam.engine.address.ProviderBlock;
-import dev.loam.engine.config.Repetition;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceInstance;
-import dev.loam.engine.schema.SchemaValues;
-import dev.loam.engine.hcl.Scope;
-import java.util.concurrent.Semaphore;
+import dev.loam.engine.analysis.CompiledResource;
+import dev.loam.engine.analysis.Vertex;
+import dev.loam.engine.change.Proposal;
+import dev.loam.engine.config.ModuleCall;
+import dev.loam.engine.config.ModuleTree;
+import dev.loam.engine.config.Repetition;
+import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.function.Functions;
+import dev.loam.engine.hcl.Evaluator;
+import dev.loam.engine.hcl.Scope;
+import dev.loam.engine.schema.SchemaValues;
 import dev.loam.engine.state.State;
 import dev.loam.engine.state.StoredObject;
-import java.util.function.Supplier;
+import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValueJson;
-import dev.loam.engine.analysis.Vertex;
-import static dev.loam.engine.eval.ModuleValues.filled;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The values of one walk over the block graph. Validate, plan and apply evaluate alike; they differ only in what they
@@ -67,7 +68,8 @@ public final class Evaluation implements AutoCloseable {
         this.inputs = inputs;
         this.warnings = warnings;
         boolean applying = inputs.phase() == Phase.APPLY;
-        this.functions = new Functions(new Functions.Context(context.folder(), applying, inputs.planTime(), context.home(), context.cancellation()));
+        this.functions = new Functions(new Functions.Context(
+                context.folder(), applying, inputs.planTime(), context.home(), context.cancellation()));
         this.providers = new ProviderPool(context, warnings, applying ? APPLY_PATIENCE : Duration.ZERO);
         this.permits = new Semaphore(context.parallelism(), true);
         this.root = new ModuleValues(ModuleInstance.ROOT, context.graph().tree().root(), Optional.empty(), Map.of());
@@ -77,14 +79,27 @@ public final class Evaluation implements AutoCloseable {
     /** Evaluates a block other than a resource in every instance of its module. A provider is declared, and not started. */
     public boolean visit(Vertex vertex, Guard guard) {
         return switch (vertex) {
-            case Vertex.OfVariable(ModulePath path, String name) -> inEach(path, guard, module -> ModuleBlocks.variable(this, module, name));
-            case Vertex.OfLocal(ModulePath path, String name) -> inEach(path, guard, module -> module.locals.put(name, Evaluator.evaluate(filled(module.definition.locals(), name).expression(), scope(module))));
-            case Vertex.OfOutput(ModulePath path, String name) -> inEach(path, guard, module -> ModuleBlocks.output(this, module, name));
-            case Vertex.OfCheck(ModulePath path, String name) -> inEach(path, guard, module -> ModuleBlocks.check(this, module, name));
+            case Vertex.OfVariable(ModulePath path, String name) ->
+                inEach(path, guard, module -> ModuleBlocks.variable(this, module, name));
+            case Vertex.OfLocal(ModulePath path, String name) ->
+                inEach(
+                        path,
+                        guard,
+                        module -> module.locals.put(
+                                name,
+                                Evaluator.evaluate(
+                                        filled(module.definition.locals(), name).expression(), scope(module))));
+            case Vertex.OfOutput(ModulePath path, String name) ->
+                inEach(path, guard, module -> ModuleBlocks.output(this, module, name));
+            case Vertex.OfCheck(ModulePath path, String name) ->
+                inEach(path, guard, module -> ModuleBlocks.check(this, module, name));
             case Vertex.ModuleEntry(ModulePath path) -> enter(path, guard);
             case Vertex.ModuleExit _ -> true;
             case Vertex.OfProvider(ProviderBlock block) -> {
-                providers.declare(block, () -> ModuleBlocks.provider(this, filled(modules, block.module()).getFirst(), block));
+                providers.declare(
+                        block,
+                        () -> ModuleBlocks.provider(
+                                this, filled(modules, block.module()).getFirst(), block));
                 yield true;
             }
             case Vertex.OfResource _ -> throw new IllegalArgumentException("Each phase has its own way with resources");
@@ -96,9 +111,13 @@ public final class Evaluation implements AutoCloseable {
         List<Instance> instances = new ArrayList<>();
         for (ModuleValues module : filled(modules, resource.block().module())) {
             Resource name = resource.block().resource();
-            Cell cell = new Cell(expansion(resource.declaration().repetition(), module, resource.range()), key -> passedOver(resource, new ResourceInstance(module.address, name, key)));
+            Cell cell = new Cell(
+                    expansion(resource.declaration().repetition(), module, resource.range()),
+                    key -> passedOver(resource, new ResourceInstance(module.address, name, key)));
             module.resources.put(name, cell);
-            cell.expansion().instances().forEach((key, names) -> instances.add(new Instance(this, module, resource, cell, key, names)));
+            cell.expansion()
+                    .instances()
+                    .forEach((key, names) -> instances.add(new Instance(this, module, resource, cell, key, names)));
         }
         return instances;
     }
@@ -118,8 +137,12 @@ public final class Evaluation implements AutoCloseable {
     public void openEphemeral(Instance instance, boolean mustWait) {
         instance.checkPreconditions();
         Value configuration = instance.configuration();
-        Value value = mustWait || !configuration.isWhollyKnown() ? Proposal.ofDeferredRead(instance.resource().schema(), Marks.strip(configuration)) : limited(() -> ephemerals.open(instance, Marks.strip(configuration)));
-        Value marked = SchemaValues.markSensitive(instance.resource().schema(), Marks.apply(value, Marks.paths(configuration))).marked(Mark.EPHEMERAL);
+        Value value = mustWait || !configuration.isWhollyKnown()
+                ? Proposal.ofDeferredRead(instance.resource().schema(), Marks.strip(configuration))
+                : limited(() -> ephemerals.open(instance, Marks.strip(configuration)));
+        Value marked = SchemaValues.markSensitive(
+                        instance.resource().schema(), Marks.apply(value, Marks.paths(configuration)))
+                .marked(Mark.EPHEMERAL);
         instance.checkPostconditions(marked);
         instance.publish(marked);
     }
@@ -139,7 +162,9 @@ public final class Evaluation implements AutoCloseable {
     }
 
     public List<ModuleInstance> instancesOf(ModulePath path) {
-        return modules.getOrDefault(path, List.of()).stream().map(module -> module.address).toList();
+        return modules.getOrDefault(path, List.of()).stream()
+                .map(module -> module.address)
+                .toList();
     }
 
     public boolean exists(ModuleInstance address) {
@@ -147,7 +172,10 @@ public final class Evaluation implements AutoCloseable {
     }
 
     public boolean exists(ResourceInstance address) {
-        return find(address.module()).map(module -> module.resources.get(address.resource())).filter(cell -> cell.expansion().instances().containsKey(address.key())).isPresent();
+        return find(address.module())
+                .map(module -> module.resources.get(address.resource()))
+                .filter(cell -> cell.expansion().instances().containsKey(address.key()))
+                .isPresent();
     }
 
     public RunContext context() {
@@ -196,7 +224,9 @@ public final class Evaluation implements AutoCloseable {
 
     Expansion expansion(Repetition repetition, ModuleValues module, SourceRange block) {
         context.cancellation().check();
-        Expansion expansion = phase() == Phase.VALIDATE ? Expansion.placeholder(repetition, scope(module)) : Expansion.of(repetition, scope(module));
+        Expansion expansion = phase() == Phase.VALIDATE
+                ? Expansion.placeholder(repetition, scope(module))
+                : Expansion.of(repetition, scope(module));
         if (instanceCount.addAndGet(expansion.instances().size()) > Expansion.MAX_INSTANCES) {
             throw Expansion.tooMany(block);
         }
@@ -210,11 +240,17 @@ public final class Evaluation implements AutoCloseable {
         boolean succeeded = inEach(path.parent(), guard, parent -> {
             Expansion expansion = expansion(call.repetition(), parent, call.range());
             expansion.instances().forEach((key, names) -> {
-                ModuleValues child = new ModuleValues(parent.address.child(call.name(), key), tree.module(path), Optional.of(parent), names);
+                ModuleValues child = new ModuleValues(
+                        parent.address.child(call.name(), key), tree.module(path), Optional.of(parent), names);
                 parent.children.put(new ModuleInstance.Step(call.name(), key), child);
                 entered.add(child);
             });
-            parent.calls.put(call.name(), new Cell(expansion, key -> Value.object(filled(parent.children, new ModuleInstance.Step(call.name(), key)).outputs)));
+            parent.calls.put(
+                    call.name(),
+                    new Cell(
+                            expansion,
+                            key -> Value.object(
+                                    filled(parent.children, new ModuleInstance.Step(call.name(), key)).outputs)));
         });
         modules.put(path, entered);
         return succeeded;
@@ -243,7 +279,13 @@ public final class Evaluation implements AutoCloseable {
         StoredObject stored = inputs.stored().objects().get(ObjectAddress.current(address));
         try {
             if (stored != null) {
-                return SchemaValues.markSensitive(resource.schema(), Marks.apply(ValueJson.decode(stored.attributes(), resource.schema().type()), stored.sensitivePaths(), Mark.SENSITIVE));
+                return SchemaValues.markSensitive(
+                        resource.schema(),
+                        Marks.apply(
+                                ValueJson.decode(
+                                        stored.attributes(), resource.schema().type()),
+                                stored.sensitivePaths(),
+                                Mark.SENSITIVE));
             }
         } catch (ValueException _) {
             // Stored under an older schema, and only the provider could upgrade it.

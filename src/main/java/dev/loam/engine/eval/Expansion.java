@@ -1,32 +1,33 @@
 package dev.loam.engine.eval;
 
-import java.util.function.BiConsumer;
-import dev.loam.engine.value.BoolValue;
-import java.util.stream.Collectors;
-import dev.loam.engine.value.Conversion;
+import dev.loam.engine.address.InstanceKey;
+import dev.loam.engine.config.Repetition;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.diagnostic.SourceRange;
 import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.hcl.Expression;
-import java.util.function.Function;
-import dev.loam.engine.address.InstanceKey;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.loam.engine.hcl.Scope;
+import dev.loam.engine.value.BoolValue;
+import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.NumberValue;
-import dev.loam.engine.config.Repetition;
-import dev.loam.engine.hcl.Scope;
 import dev.loam.engine.value.Sequence;
-import java.util.Set;
 import dev.loam.engine.value.SetValue;
-import dev.loam.engine.diagnostic.SourceRange;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
  * The instances of a resource or a module call, in one instance of its module.
  *
@@ -43,7 +44,8 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
         return switch (repetition) {
             case Repetition.Single _ -> new Expansion(repetition, ONE, Set.of());
             case Repetition.Count(Expression count) -> new Expansion(repetition, counted(count, scope), Set.of());
-            case Repetition.Enabled(Expression enabled) -> new Expansion(repetition, isEnabled(enabled, scope) ? ONE : Map.of(), Set.of());
+            case Repetition.Enabled(Expression enabled) ->
+                new Expansion(repetition, isEnabled(enabled, scope) ? ONE : Map.of(), Set.of());
             case Repetition.ForEach(Expression forEach) -> {
                 Value collection = argument("for_each", forEach, scope, false);
                 yield new Expansion(repetition, keyed(collection, forEach), collection.marks());
@@ -70,10 +72,15 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
     public static List<Map<String, Value>> ofImport(Expression forEach, Scope scope) {
         Value collection = argument("for_each", forEach, scope, false);
         if (collection.unmarked() instanceof Sequence list && !(list instanceof SetValue)) {
-            return IntStream.range(0, list.elements().size()).mapToObj(at -> each(Value.of(at), list.elements().get(at).marked(collection.marks()))).toList();
+            return IntStream.range(0, list.elements().size())
+                    .mapToObj(at -> each(Value.of(at), list.elements().get(at).marked(collection.marks())))
+                    .toList();
         }
         if (collection.unmarked() instanceof SetValue set && set.isWhollyKnown()) {
-            return set.elements().stream().map(element -> element.marked(collection.marks())).map(element -> each(element, element)).toList();
+            return set.elements().stream()
+                    .map(element -> element.marked(collection.marks()))
+                    .map(element -> each(element, element))
+                    .toList();
         }
         return List.copyOf(keyed(collection, forEach).values());
     }
@@ -90,46 +97,74 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
     /** The value of the block as a whole. */
     Value assemble(Function<InstanceKey, Value> instance) {
         return switch (repetition) {
-            case Repetition.Single _, Repetition.Enabled _ -> instances.isEmpty() ? Value.NULL : instance.apply(InstanceKey.NONE);
-            case Repetition.Count _ -> Value.tuple(instances.keySet().stream().map(instance).toList());
-            case Repetition.ForEach _ -> Value.object(instances.keySet().stream().collect(Collectors.toMap(key -> ((InstanceKey.Name) key).value(), instance))).marked(marks);
+            case Repetition.Single _, Repetition.Enabled _ ->
+                instances.isEmpty() ? Value.NULL : instance.apply(InstanceKey.NONE);
+            case Repetition.Count _ ->
+                Value.tuple(instances.keySet().stream().map(instance).toList());
+            case Repetition.ForEach _ ->
+                Value.object(instances.keySet().stream()
+                                .collect(Collectors.toMap(key -> ((InstanceKey.Name) key).value(), instance)))
+                        .marked(marks);
         };
     }
 
     static DiagnosticException tooMany(SourceRange range) {
-        return Diagnostic.error(range, "Too many instances", "A configuration may have %d resource and module instances at most. Split it up.".formatted(MAX_INSTANCES)).exception();
+        return Diagnostic.error(
+                        range,
+                        "Too many instances",
+                        "A configuration may have %d resource and module instances at most. Split it up."
+                                .formatted(MAX_INSTANCES))
+                .exception();
     }
 
     private static Map<InstanceKey, Map<String, Value>> counted(Expression expression, Scope scope) {
-        NumberValue number = (NumberValue) convert("count", argument("count", expression, scope, true), Type.NUMBER, expression);
+        NumberValue number =
+                (NumberValue) convert("count", argument("count", expression, scope, true), Type.NUMBER, expression);
         if (!number.isInteger() || number.signum() < 0) {
-            throw invalid("count", expression, "It must be a whole number that is not negative.").exception();
+            throw invalid("count", expression, "It must be a whole number that is not negative.")
+                    .exception();
         }
         long count = number.asLong().orElse(Long.MAX_VALUE);
         if (count > MAX_INSTANCES) {
             throw tooMany(expression.range());
         }
         Map<InstanceKey, Map<String, Value>> instances = new LinkedHashMap<>();
-        IntStream.range(0, (int) count).mapToObj(InstanceKey.Index::new).forEach(key -> instances.put(key, namesOf(key)));
+        IntStream.range(0, (int) count)
+                .mapToObj(InstanceKey.Index::new)
+                .forEach(key -> instances.put(key, namesOf(key)));
         return instances;
     }
 
     private static boolean isEnabled(Expression expression, Scope scope) {
-        return convert("enabled", argument("enabled", expression, scope, false), Type.BOOL, expression) == BoolValue.TRUE;
+        return convert("enabled", argument("enabled", expression, scope, false), Type.BOOL, expression)
+                == BoolValue.TRUE;
     }
 
     private static Map<InstanceKey, Map<String, Value>> keyed(Value collection, Expression expression) {
         Map<InstanceKey, Map<String, Value>> instances = new LinkedHashMap<>();
-        BiConsumer<String, Value> add = (key, value) -> instances.put(new InstanceKey.Name(key), each(Value.of(key).marked(collection.marks()), value.marked(collection.marks())));
+        BiConsumer<String, Value> add = (key, value) -> instances.put(
+                new InstanceKey.Name(key),
+                each(Value.of(key).marked(collection.marks()), value.marked(collection.marks())));
         switch (collection.unmarked()) {
             case Mapping mapping -> mapping.entries().forEach(add);
             case SetValue set when !set.isWhollyKnown() -> throw unknown("for_each", expression);
-            case SetValue set -> set.elements().forEach(element -> {
-                if (!(element instanceof StringValue(String key))) {
-                    throw invalid("for_each", expression, "A set must hold strings only, and this one holds %s.".formatted(element.isNull() ? "a null" : "a " + element.type().describe())).exception();
-                }
-                add.accept(key, element);
-            });
+            case SetValue set ->
+                set.elements().forEach(element -> {
+                    if (!(element instanceof StringValue(String key))) {
+                        throw invalid(
+                                        "for_each",
+                                        expression,
+                                        "A set must hold strings only, and this one holds %s."
+                                                .formatted(
+                                                        element.isNull()
+                                                                ? "a null"
+                                                                : "a "
+                                                                        + element.type()
+                                                                                .describe()))
+                                .exception();
+                    }
+                    add.accept(key, element);
+                });
             default -> throw notKeyed(collection, expression);
         }
         return instances;
@@ -138,10 +173,18 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
     private static Value argument(String name, Expression expression, Scope scope, boolean maybeSensitive) {
         Value value = Evaluator.evaluate(expression, scope);
         if (value.marks().contains(Mark.EPHEMERAL)) {
-            throw invalid(name, expression, "An ephemeral value cannot decide which instances exist, because those are stored.").exception();
+            throw invalid(
+                            name,
+                            expression,
+                            "An ephemeral value cannot decide which instances exist, because those are stored.")
+                    .exception();
         }
         if (value.marks().contains(Mark.SENSITIVE) && !maybeSensitive) {
-            throw invalid(name, expression, "A sensitive value cannot be used here, because the instances would reveal it.").exception();
+            throw invalid(
+                            name,
+                            expression,
+                            "A sensitive value cannot be used here, because the instances would reveal it.")
+                    .exception();
         }
         if (value.isNull()) {
             throw invalid(name, expression, "It must not be null.").exception();
@@ -149,7 +192,8 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
         if (value.isKnown()) {
             return value;
         }
-        if (name.equals("for_each") && (value.type() instanceof Type.Primitive || value.type() instanceof Type.ListType)) {
+        if (name.equals("for_each")
+                && (value.type() instanceof Type.Primitive || value.type() instanceof Type.ListType)) {
             throw notKeyed(value, expression);
         }
         throw unknown(name, expression);
@@ -159,7 +203,8 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
         try {
             return Conversion.convert(value, type).unmarked();
         } catch (ValueException misfit) {
-            throw invalid(name, expression, "The value is unsuitable: %s.".formatted(misfit.describe())).exception();
+            throw invalid(name, expression, "The value is unsuitable: %s.".formatted(misfit.describe()))
+                    .exception();
         }
     }
 
@@ -168,11 +213,20 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
     }
 
     private static DiagnosticException notKeyed(Value collection, Expression expression) {
-        return invalid("for_each", expression, "It must be a map or a set of strings, and this is a %s. toset() turns a list of strings into a set.".formatted(collection.type().describe())).exception();
+        return invalid(
+                        "for_each",
+                        expression,
+                        "It must be a map or a set of strings, and this is a %s. toset() turns a list of strings into a set."
+                                .formatted(collection.type().describe()))
+                .exception();
     }
 
     private static NotKnownYet unknown(String name, Expression expression) {
-        return new NotKnownYet(invalid(name, expression, "The %s value depends on something that is not known until apply, so the instances cannot be planned. Derive it from variables or from what exists, or apply what it depends on first.".formatted(name)));
+        return new NotKnownYet(invalid(
+                name,
+                expression,
+                "The %s value depends on something that is not known until apply, so the instances cannot be planned. Derive it from variables or from what exists, or apply what it depends on first."
+                        .formatted(name)));
     }
 
     private static Diagnostic invalid(String name, Expression expression, String detail) {

@@ -1,14 +1,15 @@
 package dev.loam.engine.eval;
 
 import dev.loam.engine.diagnostic.Cancellation;
-import java.util.stream.Collectors;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.loam.engine.value.ValueException;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * Turns whatever ends a step into diagnostics, so that the rest of a walk goes on.
  *
@@ -34,13 +35,24 @@ public record Guard(Diagnostics errors, Diagnostics unknowns) {
             report(errors, List.of(Diagnostic.error("Invalid value", misfit.describe() + ".")), address.get());
         } catch (RuntimeException | StackOverflowError bug) {
             // The message could quote a hidden value, so only the kind and the place are told.
-            String place = Stream.of(bug.getStackTrace()).filter(frame -> frame.getClassName().startsWith("dev.loam.")).limit(3).map(frame -> frame.getFileName() + ":" + frame.getLineNumber()).collect(Collectors.joining(", "));
-            report(errors, List.of(Diagnostic.error("Internal error", "This is a fault in Loam; please report it: %s at %s.".formatted(bug.getClass().getSimpleName(), place))), address.get());
+            String place = Stream.of(bug.getStackTrace())
+                    .filter(frame -> frame.getClassName().startsWith("dev.loam."))
+                    .limit(3)
+                    .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+                    .collect(Collectors.joining(", "));
+            report(
+                    errors,
+                    List.of(Diagnostic.error(
+                            "Internal error",
+                            "This is a fault in Loam; please report it: %s at %s."
+                                    .formatted(bug.getClass().getSimpleName(), place))),
+                    address.get());
         }
         return false;
     }
 
     private static void report(Diagnostics sink, List<Diagnostic> diagnostics, String address) {
-        diagnostics.forEach(diagnostic -> sink.add(address.isEmpty() || !diagnostic.isError() ? diagnostic : diagnostic.about(address)));
+        diagnostics.forEach(diagnostic ->
+                sink.add(address.isEmpty() || !diagnostic.isError() ? diagnostic : diagnostic.about(address)));
     }
 }

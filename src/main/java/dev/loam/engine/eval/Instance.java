@@ -1,26 +1,27 @@
 package dev.loam.engine.eval;
 
-import dev.loam.engine.analysis.CompiledResource;
-import dev.loam.engine.diagnostic.Diagnostic;
-import dev.loam.engine.diagnostic.DiagnosticException;
-import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.address.InstanceKey;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.value.Mark;
-import dev.loam.engine.value.Marks;
 import dev.loam.engine.address.ModulePath;
-import java.util.Optional;
-import dev.loam.engine.provider.Provider;
-import dev.loam.engine.analysis.ProviderBinding;
 import dev.loam.engine.address.ProviderBlock;
 import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceInstance;
-import dev.loam.engine.schema.SchemaValues;
+import dev.loam.engine.analysis.CompiledResource;
+import dev.loam.engine.analysis.ProviderBinding;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.Scope;
+import dev.loam.engine.provider.Provider;
+import dev.loam.engine.schema.SchemaValues;
+import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** One instance of a resource block during a walk: what its expressions see, and where its value goes. */
 public final class Instance {
     private final Evaluation evaluation;
@@ -30,7 +31,13 @@ public final class Instance {
     private final ResourceInstance address;
     private final Scope scope;
 
-    Instance(Evaluation evaluation, ModuleValues module, CompiledResource resource, Cell cell, InstanceKey key, Map<String, Value> names) {
+    Instance(
+            Evaluation evaluation,
+            ModuleValues module,
+            CompiledResource resource,
+            Cell cell,
+            InstanceKey key,
+            Map<String, Value> names) {
         this.evaluation = evaluation;
         this.module = module;
         this.resource = resource;
@@ -52,7 +59,8 @@ public final class Instance {
     }
 
     public Complaints complaints() {
-        return new Complaints(address, Optional.of(resource.body()), Optional.of(resource.range()), evaluation.warnings());
+        return new Complaints(
+                address, Optional.of(resource.body()), Optional.of(resource.range()), evaluation.warnings());
     }
 
     public void publish(Value value) {
@@ -62,10 +70,19 @@ public final class Instance {
     /** Its arguments, with their marks. Only an ephemeral resource or a write-only argument may be given an ephemeral value. */
     public Value configuration() {
         Value configuration = resource.body().evaluate(scope);
-        if (resource.mode() != Resource.Mode.EPHEMERAL && configuration.deepMarks().contains(Mark.EPHEMERAL)) {
-            List<Diagnostic> errors = Marks.pathsWith(SchemaValues.withoutWriteOnly(resource.schema(), configuration), Mark.EPHEMERAL).stream()
-                    .map(path -> complaints().place(Diagnostic.error("Ephemeral value used in non-ephemeral context", "The argument %s is stored in the state, so it cannot take an ephemeral value. Only a write-only argument can.".formatted(path)), path))
-                    .toList();
+        if (resource.mode() != Resource.Mode.EPHEMERAL
+                && configuration.deepMarks().contains(Mark.EPHEMERAL)) {
+            List<Diagnostic> errors =
+                    Marks.pathsWith(SchemaValues.withoutWriteOnly(resource.schema(), configuration), Mark.EPHEMERAL)
+                            .stream()
+                            .map(path -> complaints()
+                                    .place(
+                                            Diagnostic.error(
+                                                    "Ephemeral value used in non-ephemeral context",
+                                                    "The argument %s is stored in the state, so it cannot take an ephemeral value. Only a write-only argument can."
+                                                            .formatted(path)),
+                                            path))
+                            .toList();
             if (!errors.isEmpty()) {
                 throw new DiagnosticException(errors);
             }
@@ -74,7 +91,9 @@ public final class Instance {
     }
 
     public Value meta() {
-        return resource.meta().map(meta -> Marks.strip(meta.evaluate(evaluation.scope(module)))).orElse(Value.NULL);
+        return resource.meta()
+                .map(meta -> Marks.strip(meta.evaluate(evaluation.scope(module))))
+                .orElse(Value.NULL);
     }
 
     public void checkPreconditions() {
@@ -82,7 +101,10 @@ public final class Instance {
     }
 
     public void checkPostconditions(Value self) {
-        Conditions.check(resource.lifecycle().postconditions(), scope.with(Map.of("self", self)), "Resource postcondition failed");
+        Conditions.check(
+                resource.lifecycle().postconditions(),
+                scope.with(Map.of("self", self)),
+                "Resource postcondition failed");
     }
 
     public Provider provider() {
@@ -91,19 +113,34 @@ public final class Instance {
 
     public ProviderInstance providerInstance() {
         ProviderBlock block = resource.provider().block();
-        return block.instance(resource.provider().key().map(key -> providerKey(block, key)).orElse(InstanceKey.NONE));
+        return block.instance(
+                resource.provider().key().map(key -> providerKey(block, key)).orElse(InstanceKey.NONE));
     }
 
     private InstanceKey providerKey(ProviderBlock block, ProviderBinding.Key binding) {
         Expression expression = binding.expression();
         String summary = "Invalid provider instance key";
-        Value value = Conditions.typed(expression, binding.call().map(this::callScope).orElse(scope), Type.STRING, summary);
+        Value value =
+                Conditions.typed(expression, binding.call().map(this::callScope).orElse(scope), Type.STRING, summary);
         if (value.marks().contains(Mark.SENSITIVE) || value.marks().contains(Mark.EPHEMERAL)) {
-            throw Diagnostic.error(expression.range(), summary, "The key is stored in the state, so it cannot be sensitive or ephemeral.").exception();
+            throw Diagnostic.error(
+                            expression.range(),
+                            summary,
+                            "The key is stored in the state, so it cannot be sensitive or ephemeral.")
+                    .exception();
         }
-        InstanceKey key = InstanceKey.of(value).orElseThrow(() -> new NotKnownYet(Diagnostic.error(expression.range(), summary, "The key is not known until apply.").about(address)));
+        InstanceKey key = InstanceKey.of(value)
+                .orElseThrow(() -> new NotKnownYet(
+                        Diagnostic.error(expression.range(), summary, "The key is not known until apply.")
+                                .about(address)));
         if (!evaluation.providers().keys(block).contains(key)) {
-            throw Diagnostic.error(expression.range(), "Provider instance not present", "%s has no instance %s: its for_each lacks that key.".formatted(block, value.isHidden() ? "with this key" : key.suffix())).about(address).exception();
+            throw Diagnostic.error(
+                            expression.range(),
+                            "Provider instance not present",
+                            "%s has no instance %s: its for_each lacks that key."
+                                    .formatted(block, value.isHidden() ? "with this key" : key.suffix()))
+                    .about(address)
+                    .exception();
         }
         return key;
     }

@@ -1,27 +1,28 @@
 package dev.loam.engine.eval;
 
-import dev.loam.engine.hcl.Body;
+import static dev.loam.engine.eval.ModuleValues.filled;
+
+import dev.loam.engine.address.InstanceKey;
+import dev.loam.engine.address.ProviderBlock;
 import dev.loam.engine.analysis.CompiledProvider;
 import dev.loam.engine.config.Condition;
+import dev.loam.engine.config.Output;
+import dev.loam.engine.config.ProviderDeclaration;
+import dev.loam.engine.config.Repetition;
+import dev.loam.engine.config.Variable;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.hcl.Body;
 import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.hcl.Expression;
-import dev.loam.engine.address.InstanceKey;
+import dev.loam.engine.hcl.Scope;
+import dev.loam.engine.schema.SchemaValues;
+import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.value.Mark;
 import java.util.Optional;
-import dev.loam.engine.config.Output;
-import dev.loam.engine.address.ProviderBlock;
-import dev.loam.engine.config.ProviderDeclaration;
-import dev.loam.engine.config.Repetition;
-import dev.loam.engine.schema.SchemaValues;
-import dev.loam.engine.hcl.Scope;
-import dev.loam.engine.value.Value;
-import dev.loam.engine.config.Variable;
-import static dev.loam.engine.eval.ModuleValues.filled;
 
 /** Evaluates variables, outputs, checks and provider blocks in one module instance. */
 final class ModuleBlocks {
@@ -32,15 +33,27 @@ final class ModuleBlocks {
         boolean validating = evaluation.phase() == Phase.VALIDATE;
         Value value = Value.UNKNOWN;
         if (!module.path.isRoot()) {
-            Optional<Expression> argument = Optional.ofNullable(evaluation.context().graph().tree().call(module.path).arguments().get(name)).map(Body.Attribute::expression);
-            value = variable.accept(argument.map(given -> Evaluator.evaluate(given, evaluation.callScope(module))), argument.map(Expression::range).orElse(variable.range()));
+            Optional<Expression> argument = Optional.ofNullable(evaluation
+                            .context()
+                            .graph()
+                            .tree()
+                            .call(module.path)
+                            .arguments()
+                            .get(name))
+                    .map(Body.Attribute::expression);
+            value = variable.accept(
+                    argument.map(given -> Evaluator.evaluate(given, evaluation.callScope(module))),
+                    argument.map(Expression::range).orElse(variable.range()));
         } else if (!validating) {
             value = evaluation.rootVariable(name);
         }
         module.variables.put(name, value);
-        Conditions.check(variable.validations(), evaluation.scope(module), "Invalid value for variable \"%s\"".formatted(name));
+        Conditions.check(
+                variable.validations(), evaluation.scope(module), "Invalid value for variable \"%s\"".formatted(name));
         if (validating) {
-            module.variables.put(name, declared(Value.unknown(variable.type().valueType()), variable.sensitive(), variable.ephemeral()));
+            module.variables.put(
+                    name,
+                    declared(Value.unknown(variable.type().valueType()), variable.sensitive(), variable.ephemeral()));
         }
     }
 
@@ -50,13 +63,26 @@ final class ModuleBlocks {
         Conditions.check(output.preconditions(), scope, "Module output value precondition failed");
         Value value = Evaluator.evaluate(output.expression(), scope);
         if (module.path.isRoot() && output.ephemeral()) {
-            throw Diagnostic.error(output.range(), "Invalid output configuration", "The root module's outputs are stored, so \"%s\" cannot be ephemeral.".formatted(name)).exception();
+            throw Diagnostic.error(
+                            output.range(),
+                            "Invalid output configuration",
+                            "The root module's outputs are stored, so \"%s\" cannot be ephemeral.".formatted(name))
+                    .exception();
         }
         if (!output.ephemeral() && value.deepMarks().contains(Mark.EPHEMERAL)) {
-            throw Diagnostic.error(output.range(), "Output does not allow ephemeral value", "The output \"%s\" holds an ephemeral value. Use ephemeralasnull(), or, in a called module, set ephemeral = true.".formatted(name)).exception();
+            throw Diagnostic.error(
+                            output.range(),
+                            "Output does not allow ephemeral value",
+                            "The output \"%s\" holds an ephemeral value. Use ephemeralasnull(), or, in a called module, set ephemeral = true."
+                                    .formatted(name))
+                    .exception();
         }
         if (module.path.isRoot() && !output.sensitive() && value.deepMarks().contains(Mark.SENSITIVE)) {
-            throw Diagnostic.error(output.range(), "Output refers to sensitive values", "To export the output \"%s\" on purpose, add sensitive = true to it.".formatted(name)).exception();
+            throw Diagnostic.error(
+                            output.range(),
+                            "Output refers to sensitive values",
+                            "To export the output \"%s\" on purpose, add sensitive = true to it.".formatted(name))
+                    .exception();
         }
         module.outputs.put(name, declared(value, output.sensitive(), output.ephemeral()));
     }
@@ -66,7 +92,10 @@ final class ModuleBlocks {
             if (evaluation.phase() == Phase.VALIDATE) {
                 Evaluator.evaluate(assertion.condition(), evaluation.scope(module));
             } else {
-                Conditions.leniently(evaluation.warnings(), () -> Conditions.check(List.of(assertion), evaluation.scope(module), "Check block assertion failed"));
+                Conditions.leniently(
+                        evaluation.warnings(),
+                        () -> Conditions.check(
+                                List.of(assertion), evaluation.scope(module), "Check block assertion failed"));
             }
         }
     }
@@ -78,13 +107,26 @@ final class ModuleBlocks {
             throw new DiagnosticException(provider.problems());
         }
         if (provider.declaration().isEmpty()) {
-            return Map.of(InstanceKey.NONE, SchemaValues.empty(evaluation.context().providers().schema(block.source()).configuration()));
+            return Map.of(
+                    InstanceKey.NONE,
+                    SchemaValues.empty(evaluation
+                            .context()
+                            .providers()
+                            .schema(block.source())
+                            .configuration()));
         }
         ProviderDeclaration declaration = provider.declaration().get();
-        Repetition repetition = declaration.forEach().<Repetition>map(Repetition.ForEach::new).orElseGet(Repetition.Single::new);
+        Repetition repetition =
+                declaration.forEach().<Repetition>map(Repetition.ForEach::new).orElseGet(Repetition.Single::new);
         Map<InstanceKey, Value> configurations = new LinkedHashMap<>();
-        evaluation.expansion(repetition, module, declaration.range()).instances()
-                .forEach((key, names) -> configurations.put(key, provider.body().orElseThrow().evaluate(evaluation.scope(module).with(names))));
+        evaluation
+                .expansion(repetition, module, declaration.range())
+                .instances()
+                .forEach((key, names) -> configurations.put(
+                        key,
+                        provider.body()
+                                .orElseThrow()
+                                .evaluate(evaluation.scope(module).with(names))));
         return configurations;
     }
 

@@ -1,26 +1,26 @@
 package dev.loam.engine.eval;
 
+import static dev.loam.engine.eval.ModuleValues.filled;
+
+import dev.loam.engine.address.ModuleInstance;
+import dev.loam.engine.address.Resource;
+import dev.loam.engine.analysis.ProviderFunction;
+import dev.loam.engine.analysis.Reference;
+import dev.loam.engine.config.ModuleCall;
+import dev.loam.engine.config.ModuleDefinition;
+import dev.loam.engine.config.Repetition;
 import dev.loam.engine.diagnostic.Cancellation;
-import java.util.stream.Collectors;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.hcl.Expression;
+import dev.loam.engine.hcl.Expression.Traversal;
 import dev.loam.engine.hcl.HclFunction;
-import dev.loam.engine.value.Mark;
-import dev.loam.engine.config.ModuleCall;
-import dev.loam.engine.config.ModuleDefinition;
-import dev.loam.engine.address.ModuleInstance;
-import java.util.Optional;
-import dev.loam.engine.analysis.ProviderFunction;
-import dev.loam.engine.analysis.Reference;
-import dev.loam.engine.config.Repetition;
-import dev.loam.engine.address.Resource;
 import dev.loam.engine.hcl.Scope;
+import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
-import static dev.loam.engine.eval.ModuleValues.filled;
-
-import dev.loam.engine.hcl.Expression.Traversal;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The names of one module instance. While validating, all that comes from outside the module's own text is unknown. */
 final class ModuleScope implements Scope {
@@ -46,7 +46,9 @@ final class ModuleScope implements Scope {
 
     @Override
     public HclFunction function(Expression.Call call) {
-        return ProviderFunction.isNamedBy(call) ? evaluation.providerFunctions().find(call, module.path) : evaluation.functions().find(call, this);
+        return ProviderFunction.isNamedBy(call)
+                ? evaluation.providerFunctions().find(call, module.path)
+                : evaluation.functions().find(call, this);
     }
 
     @Override
@@ -56,12 +58,15 @@ final class ModuleScope implements Scope {
 
     private Resolved resource(Resource resource, int steps, Traversal traversal) {
         if (evaluation.phase() == Phase.VALIDATE) {
-            return new Resolved(resource.mode() == Resource.Mode.EPHEMERAL ? Value.UNKNOWN.marked(Mark.EPHEMERAL) : Value.UNKNOWN, steps);
+            return new Resolved(
+                    resource.mode() == Resource.Mode.EPHEMERAL ? Value.UNKNOWN.marked(Mark.EPHEMERAL) : Value.UNKNOWN,
+                    steps);
         }
         Cell cell = filled(module.resources, resource);
         return Reference.keyAt(traversal, steps, cell.expansion().repetition())
                 .filter(cell.expansion().instances()::containsKey)
-                .map(key -> new Resolved(cell.instance(key).marked(cell.expansion().marks()), steps + 1))
+                .map(key ->
+                        new Resolved(cell.instance(key).marked(cell.expansion().marks()), steps + 1))
                 .orElseGet(() -> new Resolved(cell.whole(), steps));
     }
 
@@ -69,7 +74,8 @@ final class ModuleScope implements Scope {
         ModuleCall call = filled(module.definition.calls(), name);
         ModuleDefinition called = evaluation.context().graph().tree().module(module.path.child(name));
         if (evaluation.phase() == Phase.VALIDATE) {
-            Type outputs = Type.object(called.outputs().keySet().stream().collect(Collectors.toMap(output -> output, _ -> Type.DYNAMIC)));
+            Type outputs = Type.object(
+                    called.outputs().keySet().stream().collect(Collectors.toMap(output -> output, _ -> Type.DYNAMIC)));
             Type whole = switch (call.repetition()) {
                 case Repetition.Count _ -> Type.list(outputs);
                 case Repetition.ForEach _ -> Type.map(outputs);
@@ -82,11 +88,15 @@ final class ModuleScope implements Scope {
         if (single.isEmpty()) {
             return new Resolved(cell.whole(), 1);
         }
-        ModuleValues child = module.children.get(new ModuleInstance.Step(name, single.get().key()));
+        ModuleValues child =
+                module.children.get(new ModuleInstance.Step(name, single.get().key()));
         // Without that instance, the evaluator needs only the keys to say what is wrong.
         return child == null
                 ? new Resolved(cell.expansion().assemble(_ -> Value.UNKNOWN), 1)
-                : new Resolved(filled(child.outputs, single.get().name()).marked(cell.expansion().marks()), single.get().steps());
+                : new Resolved(
+                        filled(child.outputs, single.get().name())
+                                .marked(cell.expansion().marks()),
+                        single.get().steps());
     }
 
     private Value context(Reference.ToContext reference, Traversal traversal) {
@@ -96,12 +106,17 @@ final class ModuleScope implements Scope {
             case "path.root" -> Value.of(run.graph().tree().root().directory());
             case "path.cwd" -> Value.of(run.folder().workingDirectory().toString());
             case "terraform.workspace", "tofu.workspace" -> Value.of(run.workspace());
-            case "terraform.applying", "tofu.applying" -> Value.of(evaluation.phase() == Phase.APPLY).marked(Mark.EPHEMERAL);
+            case "terraform.applying", "tofu.applying" ->
+                Value.of(evaluation.phase() == Phase.APPLY).marked(Mark.EPHEMERAL);
             default -> throw unavailable(traversal);
         };
     }
 
     private static DiagnosticException unavailable(Traversal traversal) {
-        return Diagnostic.error(traversal.range(), "Invalid reference", "This object has no \"%s\".".formatted(traversal.root())).exception();
+        return Diagnostic.error(
+                        traversal.range(),
+                        "Invalid reference",
+                        "This object has no \"%s\".".formatted(traversal.root()))
+                .exception();
     }
 }

@@ -1,14 +1,15 @@
 package dev.loam.engine.eval;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import dev.loam.engine.config.ModuleDefinition;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.Resource;
+import dev.loam.engine.config.ModuleDefinition;
+import dev.loam.engine.value.Value;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.loam.engine.address.Resource;
-import dev.loam.engine.value.Value;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** The cells of one module instance. The graph sees to it that each is filled before anything reads it. */
 final class ModuleValues {
     final ModuleInstance address;
@@ -25,7 +26,11 @@ final class ModuleValues {
     final Map<String, Cell> calls = new ConcurrentHashMap<>();
     final Map<ModuleInstance.Step, ModuleValues> children = new ConcurrentHashMap<>();
 
-    ModuleValues(ModuleInstance address, ModuleDefinition definition, Optional<ModuleValues> parent, Map<String, Value> callNames) {
+    ModuleValues(
+            ModuleInstance address,
+            ModuleDefinition definition,
+            Optional<ModuleValues> parent,
+            Map<String, Value> callNames) {
         this.address = address;
         this.path = address.path();
         this.definition = definition;

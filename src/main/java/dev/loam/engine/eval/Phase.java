@@ -1,3 +1,7 @@
 package dev.loam.engine.eval;
 
-public enum Phase { VALIDATE, PLAN, APPLY }
+public enum Phase {
+    VALIDATE,
+    PLAN,
+    APPLY
+}

@@ -1,29 +1,30 @@
 package dev.loam.engine.eval;
 
-import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.address.InstanceKey;
+import dev.loam.engine.address.ProviderBlock;
+import dev.loam.engine.address.ProviderInstance;
+import dev.loam.engine.address.ProviderSource;
 import dev.loam.engine.analysis.CompiledProvider;
+import dev.loam.engine.cache.Once;
+import dev.loam.engine.config.ProviderDeclaration;
+import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.diagnostic.Diagnostics;
+import dev.loam.engine.provider.Provider;
+import dev.loam.engine.value.Marks;
+import dev.loam.engine.value.Value;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
-import dev.loam.engine.diagnostic.Diagnostics;
-import java.time.Duration;
-import dev.loam.engine.address.InstanceKey;
-import java.util.Map;
-import dev.loam.engine.value.Marks;
-import java.util.Objects;
-import dev.loam.engine.graph.Once;
-import java.util.Optional;
-import dev.loam.engine.provider.Provider;
-import dev.loam.engine.address.ProviderBlock;
-import dev.loam.engine.config.ProviderDeclaration;
-import dev.loam.engine.address.ProviderInstance;
-import dev.loam.engine.address.ProviderSource;
-import java.util.Queue;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import dev.loam.engine.value.Value;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /** The providers of one walk. Each is started and configured when it is first needed, and all end with the walk. */
 public final class ProviderPool implements AutoCloseable {
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(15);
@@ -66,15 +67,21 @@ public final class ProviderPool implements AutoCloseable {
     }
 
     public Provider get(ProviderInstance instance) {
-        return configured.computeIfAbsent(instance, _ -> new Once<>(() -> configure(instance))).get();
+        return configured
+                .computeIfAbsent(instance, _ -> new Once<>(() -> configure(instance)))
+                .get();
     }
 
     Provider unconfigured(ProviderSource source) {
-        return unconfigured.computeIfAbsent(source, _ -> new Once<>(() -> {
-            Provider provider = context.providers().start(source);
-            returnable.put(source, provider);
-            return provider;
-        })).get();
+        return unconfigured
+                .computeIfAbsent(
+                        source,
+                        _ -> new Once<>(() -> {
+                            Provider provider = context.providers().start(source);
+                            returnable.put(source, provider);
+                            return provider;
+                        }))
+                .get();
     }
 
     /** What each provider that was started was given. */
@@ -97,11 +104,17 @@ public final class ProviderPool implements AutoCloseable {
 
     private Provider configure(ProviderInstance instance) {
         context.cancellation().check();
-        Value configuration = Objects.requireNonNull(instances(instance.block()).getOrDefault(instance.key(), undeclared.get(instance)));
+        Value configuration = Objects.requireNonNull(
+                instances(instance.block()).getOrDefault(instance.key(), undeclared.get(instance)));
         Provider provider = context.providers().start(instance.source());
         running.add(provider);
-        Optional<CompiledProvider> block = Optional.ofNullable(context.graph().providers().get(instance.block()));
-        Complaints complaints = new Complaints(instance, block.flatMap(CompiledProvider::body), block.flatMap(CompiledProvider::declaration).map(ProviderDeclaration::range), warnings);
+        Optional<CompiledProvider> block =
+                Optional.ofNullable(context.graph().providers().get(instance.block()));
+        Complaints complaints = new Complaints(
+                instance,
+                block.flatMap(CompiledProvider::body),
+                block.flatMap(CompiledProvider::declaration).map(ProviderDeclaration::range),
+                warnings);
         Value bare = Marks.strip(configuration);
         complaints.accept(provider.validateConfiguration(bare));
         complaints.accept(provider.configure(bare));

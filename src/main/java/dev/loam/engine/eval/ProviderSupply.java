@@ -1,13 +1,14 @@
 package dev.loam.engine.eval;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.Map;
-import dev.loam.engine.graph.Once;
+import dev.loam.engine.address.ProviderSource;
+import dev.loam.engine.cache.Once;
 import dev.loam.engine.provider.Provider;
 import dev.loam.engine.provider.ProviderFactory;
 import dev.loam.engine.provider.ProviderSchema;
-import dev.loam.engine.address.ProviderSource;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
 /** Starts a run's providers. A process that only validated is handed to the first that wants to configure one. */
 public final class ProviderSupply implements AutoCloseable {
     private final Function<ProviderSource, ProviderFactory> install;
@@ -19,7 +20,9 @@ public final class ProviderSupply implements AutoCloseable {
     }
 
     public ProviderFactory factory(ProviderSource source) {
-        return factories.computeIfAbsent(source, _ -> new Once<>(() -> install.apply(source))).get();
+        return factories
+                .computeIfAbsent(source, _ -> new Once<>(() -> install.apply(source)))
+                .get();
     }
 
     public ProviderSchema schema(ProviderSource source) {

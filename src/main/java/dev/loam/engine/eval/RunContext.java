@@ -2,13 +2,23 @@ package dev.loam.engine.eval;
 
 import dev.loam.engine.analysis.BlockGraph;
 import dev.loam.engine.diagnostic.Cancellation;
-import dev.loam.engine.process.Children;
 import dev.loam.engine.files.Folder;
+import dev.loam.engine.process.Children;
 import java.util.Optional;
+
 /**
  * What all phases of one run share.
  *
  * @param home what {@code pathexpand} puts for the tilde
  * @param hidesEchoes whether a hidden text that a provider copies into another attribute is hidden there too
  */
-public record RunContext(BlockGraph graph, Folder folder, String workspace, Optional<String> home, ProviderSupply providers, Children children, int parallelism, boolean hidesEchoes, Cancellation cancellation) {}
+public record RunContext(
+        BlockGraph graph,
+        Folder folder,
+        String workspace,
+        Optional<String> home,
+        ProviderSupply providers,
+        Children children,
+        int parallelism,
+        boolean hidesEchoes,
+        Cancellation cancellation) {}

@@ -16,8 +16,10 @@ final class Cycles {
     static <V> List<Set<V>> find(Map<V, Set<V>> edges) {
         Graph<V, DefaultEdge> graph = new DefaultDirectedGraph<>(DefaultEdge.class);
         edges.forEach((from, targets) -> targets.forEach(to -> Graphs.addEdgeWithVertices(graph, from, to)));
-        return new KosarajuStrongConnectivityInspector<>(graph).stronglyConnectedSets().stream()
-                .filter(members -> members.size() > 1 || members.stream().anyMatch(member -> graph.containsEdge(member, member)))
-                .toList();
+        return new KosarajuStrongConnectivityInspector<>(graph)
+                .stronglyConnectedSets().stream()
+                        .filter(members -> members.size() > 1
+                                || members.stream().anyMatch(member -> graph.containsEdge(member, member)))
+                        .toList();
     }
 }

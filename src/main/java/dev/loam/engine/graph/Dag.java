@@ -2,17 +2,18 @@ package dev.loam.engine.graph;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
 /** An immutable graph without cycles, in which each vertex waits for its prerequisites. */
 public final class Dag<V> {
     private final List<V> vertices;
@@ -28,7 +29,9 @@ public final class Dag<V> {
         this.prerequisites = new int[vertices.size()][];
         int[] fanOut = new int[vertices.size()];
         for (int at = 0; at < vertices.size(); at++) {
-            prerequisites[at] = waitsFor.apply(vertices.get(at)).stream().mapToInt(this::index).toArray();
+            prerequisites[at] = waitsFor.apply(vertices.get(at)).stream()
+                    .mapToInt(this::index)
+                    .toArray();
             for (int prerequisite : prerequisites[at]) {
                 fanOut[prerequisite]++;
             }
@@ -52,7 +55,9 @@ public final class Dag<V> {
     }
 
     public List<V> prerequisites(V vertex) {
-        return Arrays.stream(prerequisites[index(vertex)]).mapToObj(vertices::get).toList();
+        return Arrays.stream(prerequisites[index(vertex)])
+                .mapToObj(vertices::get)
+                .toList();
     }
 
     /** These vertices and all that they wait for. */
@@ -70,7 +75,8 @@ public final class Dag<V> {
      * run. What waits for a failed vertex is never visited.
      */
     public void walk(Predicate<V> visit) {
-        AtomicIntegerArray waiting = new AtomicIntegerArray(Arrays.stream(prerequisites).mapToInt(some -> some.length).toArray());
+        AtomicIntegerArray waiting = new AtomicIntegerArray(
+                Arrays.stream(prerequisites).mapToInt(some -> some.length).toArray());
         Tasks tasks = new Tasks();
         for (int at = 0; at < vertices.size(); at++) {
             if (prerequisites[at].length == 0) {

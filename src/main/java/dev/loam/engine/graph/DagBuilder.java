@@ -3,7 +3,6 @@ package dev.loam.engine.graph;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,6 +10,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+
 public final class DagBuilder<V> {
     private final Map<V, Set<V>> prerequisites = new LinkedHashMap<>();
     private final List<Map.Entry<V, V>> optionalEdges = new ArrayList<>();
@@ -36,7 +37,9 @@ public final class DagBuilder<V> {
 
     /** @param onCycles makes the exception from the members of each cycle */
     public Dag<V> build(Function<List<Set<V>>, RuntimeException> onCycles) {
-        List<Map.Entry<V, V>> added = optionalEdges.stream().filter(edge -> edgesOf(edge.getKey()).add(edge.getValue())).toList();
+        List<Map.Entry<V, V>> added = optionalEdges.stream()
+                .filter(edge -> edgesOf(edge.getKey()).add(edge.getValue()))
+                .toList();
         List<V> order = sort();
         if (order.size() < prerequisites.size() && !added.isEmpty()) {
             dropEdgesThatCloseCycles(added);
@@ -50,7 +53,9 @@ public final class DagBuilder<V> {
 
     private void dropEdgesThatCloseCycles(List<Map.Entry<V, V>> candidates) {
         for (Set<V> cycle : Cycles.find(prerequisites)) {
-            List<Map.Entry<V, V>> suspects = candidates.stream().filter(edge -> cycle.contains(edge.getKey()) && cycle.contains(edge.getValue())).toList();
+            List<Map.Entry<V, V>> suspects = candidates.stream()
+                    .filter(edge -> cycle.contains(edge.getKey()) && cycle.contains(edge.getValue()))
+                    .toList();
             suspects.forEach(edge -> edgesOf(edge.getKey()).remove(edge.getValue()));
             for (Map.Entry<V, V> edge : suspects) {
                 if (!reaches(edge.getValue(), edge.getKey(), cycle)) {
@@ -64,7 +69,10 @@ public final class DagBuilder<V> {
         Set<V> seen = new HashSet<>(Set.of(from));
         Deque<V> open = new ArrayDeque<>(seen);
         while (!open.isEmpty() && !seen.contains(to)) {
-            edgesOf(open.pop()).stream().filter(within::contains).filter(seen::add).forEach(open::push);
+            edgesOf(open.pop()).stream()
+                    .filter(within::contains)
+                    .filter(seen::add)
+                    .forEach(open::push);
         }
         return seen.contains(to);
     }
@@ -76,7 +84,9 @@ public final class DagBuilder<V> {
         List<V> order = new ArrayList<>();
         prerequisites.forEach((vertex, before) -> {
             waiting.put(vertex, before.size());
-            before.forEach(prerequisite -> dependents.computeIfAbsent(prerequisite, _ -> new ArrayList<>()).add(vertex));
+            before.forEach(prerequisite -> dependents
+                    .computeIfAbsent(prerequisite, _ -> new ArrayList<>())
+                    .add(vertex));
             if (before.isEmpty()) {
                 order.add(vertex);
             }

@@ -1,13 +1,14 @@
 package dev.loam.engine.graph;
 
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Work on virtual threads that may start more work, and is awaited as a whole. */
 public final class Tasks {
     private final AtomicInteger unfinished = new AtomicInteger(1);

@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Sha256;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.files.Folder;
 import java.io.IOException;
 import java.nio.file.Files;

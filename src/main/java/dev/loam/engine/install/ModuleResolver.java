@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.config.Version;
 import dev.loam.engine.config.VersionConstraint;
 import dev.loam.engine.diagnostic.Diagnostic;

@@ -1,6 +1,7 @@
 package dev.loam.engine.install;
 
 import dev.loam.engine.address.ProviderSource;
+import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.config.Version;
 import dev.loam.engine.diagnostic.Diagnostic;
 import java.io.IOException;

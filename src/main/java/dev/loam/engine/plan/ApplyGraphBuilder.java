@@ -1,26 +1,26 @@
 package dev.loam.engine.plan;
 
-import java.util.ArrayList;
+import dev.loam.engine.address.ObjectAddress;
+import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.analysis.BlockGraph;
-import java.util.stream.Collectors;
-import dev.loam.engine.graph.Dag;
-import dev.loam.engine.graph.DagBuilder;
+import dev.loam.engine.analysis.Need;
+import dev.loam.engine.analysis.Vertex;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.loam.engine.analysis.Need;
-import dev.loam.engine.address.ObjectAddress;
-import java.util.Optional;
-import dev.loam.engine.address.ResourceBlock;
-import java.util.Set;
-import dev.loam.engine.state.StoredObject;
-import java.util.stream.Stream;
-import dev.loam.engine.analysis.Vertex;
+import dev.loam.engine.graph.Dag;
+import dev.loam.engine.graph.DagBuilder;
 import dev.loam.engine.plan.ApplyStep.Barrier;
 import dev.loam.engine.plan.ApplyStep.Converge;
 import dev.loam.engine.plan.ApplyStep.Destroy;
 import dev.loam.engine.plan.ApplyStep.Evaluate;
+import dev.loam.engine.state.StoredObject;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Orders a plan's changes: creates, updates and reads by the configuration's references; destroys by {@link DestroyOrder}. */
 final class ApplyGraphBuilder {
@@ -41,15 +41,24 @@ final class ApplyGraphBuilder {
     static Dag<ApplyStep> build(BlockGraph graph, Plan plan, Set<Vertex> walked, Set<ResourceBlock> stillNeeded) {
         boolean destroying = plan.options().mode() == PlanOptions.Mode.DESTROY;
         ApplyGraphBuilder builder = new ApplyGraphBuilder(graph);
-        List<ResourceChange> changes = plan.changes().stream().filter(change -> change.action() != Action.NO_OP).toList();
+        List<ResourceChange> changes = plan.changes().stream()
+                .filter(change -> change.action() != Action.NO_OP)
+                .toList();
         Set<Vertex> evaluated = new LinkedHashSet<>(destroying ? Set.of() : walked);
-        evaluated.addAll(graph.order().withAncestors(changes.stream().filter(change -> change.action().deletes()).map(change -> new Vertex.OfProvider(change.provider().block())).filter(graph.order()::contains).toList()));
+        evaluated.addAll(graph.order()
+                .withAncestors(changes.stream()
+                        .filter(change -> change.action().deletes())
+                        .map(change -> new Vertex.OfProvider(change.provider().block()))
+                        .filter(graph.order()::contains)
+                        .toList()));
         evaluated.forEach(builder::evaluate);
         for (ResourceChange change : changes) {
-            builder.change(change, Optional.ofNullable(plan.refreshed().objects().get(change.address())), stillNeeded);
+            builder.change(
+                    change, Optional.ofNullable(plan.refreshed().objects().get(change.address())), stillNeeded);
         }
         new DestroyOrder(builder.steps, builder.members, !destroying).addEdges();
-        return builder.steps.build(cycles -> new DiagnosticException(cycles.stream().map(ApplyGraphBuilder::cycle).toList()));
+        return builder.steps.build(cycles -> new DiagnosticException(
+                cycles.stream().map(ApplyGraphBuilder::cycle).toList()));
     }
 
     private void evaluate(Vertex vertex) {
@@ -71,19 +80,22 @@ final class ApplyGraphBuilder {
             steps.add(new ApplyStep.Forget(address));
             return;
         }
-        List<ResourceBlock> dependencies = stored.map(StoredObject::dependencies).orElseGet(() -> graph.dependencies().of(block));
+        List<ResourceBlock> dependencies = stored.map(StoredObject::dependencies)
+                .orElseGet(() -> graph.dependencies().of(block));
         if (action != Action.DELETE) {
             Converge step = new Converge(address);
             Vertex vertex = new Vertex.OfResource(block);
             steps.waitFor(step, new Evaluate(vertex));
             steps.waitFor(new Barrier(new Need(vertex, Optional.empty())), step);
-            steps.waitFor(new Barrier(new Need(vertex, Optional.of(address.instance().key()))), step);
+            steps.waitFor(
+                    new Barrier(new Need(vertex, Optional.of(address.instance().key()))), step);
             if (graph.resource(block).declaration().check().isPresent()) {
                 steps.preferablyWaitFor(step, new Barrier(new AllChanges()));
             } else {
                 steps.waitFor(new Barrier(new AllChanges()), step);
             }
-            members.add(new DestroyOrder.Member(step, address.instance(), change.provider().block(), dependencies, false));
+            members.add(new DestroyOrder.Member(
+                    step, address.instance(), change.provider().block(), dependencies, false));
         }
         if (action.deletes() && !(action == Action.CREATE_THEN_DELETE && stillNeeded.contains(block))) {
             Destroy step = new Destroy(address);
@@ -92,18 +104,27 @@ final class ApplyGraphBuilder {
             if (graph.order().contains(provider)) {
                 steps.waitFor(step, new Evaluate(provider));
             }
-            boolean last = action == Action.CREATE_THEN_DELETE || address.deposed().isPresent() || (action == Action.DELETE && stored.orElseThrow().createBeforeDestroy());
-            members.add(new DestroyOrder.Member(step, address.instance(), change.provider().block(), dependencies, last));
+            boolean last = action == Action.CREATE_THEN_DELETE
+                    || address.deposed().isPresent()
+                    || (action == Action.DELETE && stored.orElseThrow().createBeforeDestroy());
+            members.add(new DestroyOrder.Member(
+                    step, address.instance(), change.provider().block(), dependencies, last));
         }
     }
 
     private static Diagnostic cycle(Set<ApplyStep> members) {
-        String names = members.stream().flatMap(step -> switch (step) {
-            case Evaluate(Vertex vertex) -> Stream.of(vertex.describe());
-            case Converge(ObjectAddress address) -> Stream.of(address.toString());
-            case Destroy(ObjectAddress address) -> Stream.of(address + " (destroy)");
-            case ApplyStep.Forget _, Barrier _ -> Stream.<String>empty();
-        }).distinct().sorted().collect(Collectors.joining(", "));
-        return Diagnostic.error("Cycle: " + names, "No order of these changes respects both the stored dependencies and the configured ones. Change the references in one step, and replace or remove the objects in the next.");
+        String names = members.stream()
+                .flatMap(step -> switch (step) {
+                    case Evaluate(Vertex vertex) -> Stream.of(vertex.describe());
+                    case Converge(ObjectAddress address) -> Stream.of(address.toString());
+                    case Destroy(ObjectAddress address) -> Stream.of(address + " (destroy)");
+                    case ApplyStep.Forget _, Barrier _ -> Stream.<String>empty();
+                })
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(", "));
+        return Diagnostic.error(
+                "Cycle: " + names,
+                "No order of these changes respects both the stored dependencies and the configured ones. Change the references in one step, and replace or remove the objects in the next.");
     }
 }

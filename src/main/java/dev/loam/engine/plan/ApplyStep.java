@@ -2,6 +2,7 @@ package dev.loam.engine.plan;
 
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.analysis.Vertex;
+
 /** A vertex of the apply graph. */
 public sealed interface ApplyStep {
     /** Evaluates a block; for a resource, its instances' keys and those that do not change. */

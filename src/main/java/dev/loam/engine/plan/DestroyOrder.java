@@ -1,17 +1,17 @@
 package dev.loam.engine.plan;
 
-import java.util.ArrayList;
+import dev.loam.engine.address.ModuleInstance;
+import dev.loam.engine.address.ProviderBlock;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.graph.DagBuilder;
+import dev.loam.engine.plan.ApplyStep.Barrier;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.address.ModuleInstance;
 import java.util.Optional;
-import dev.loam.engine.address.ProviderBlock;
-import dev.loam.engine.address.ResourceBlock;
-import dev.loam.engine.address.ResourceInstance;
-import dev.loam.engine.plan.ApplyStep.Barrier;
 
 /**
  * The edges that stored dependencies give. An object is destroyed before what it depends on is destroyed or changed, and
@@ -19,7 +19,12 @@ import dev.loam.engine.plan.ApplyStep.Barrier;
  */
 final class DestroyOrder {
     /** @param last whether this is a destroy under create-before-destroy */
-    record Member(ApplyStep step, ResourceInstance instance, ProviderBlock provider, List<ResourceBlock> dependencies, boolean last) {
+    record Member(
+            ApplyStep step,
+            ResourceInstance instance,
+            ProviderBlock provider,
+            List<ResourceBlock> dependencies,
+            boolean last) {
         boolean destroys() {
             return step instanceof ApplyStep.Destroy;
         }
@@ -30,7 +35,12 @@ final class DestroyOrder {
      *
      * @param module present for the view from the same module, where only the same instance of it counts
      */
-    private record Group(ResourceBlock block, Optional<ModuleInstance> module, ProviderBlock provider, boolean destroys, boolean last) {}
+    private record Group(
+            ResourceBlock block,
+            Optional<ModuleInstance> module,
+            ProviderBlock provider,
+            boolean destroys,
+            boolean last) {}
 
     private record View(ResourceBlock block, Optional<ModuleInstance> module) {}
 
@@ -67,7 +77,10 @@ final class DestroyOrder {
             }
             ResourceBlock own = member.instance().block();
             for (ResourceBlock dependency : member.dependencies()) {
-                View view = new View(dependency, Optional.of(member.instance().module()).filter(_ -> dependency.module().equals(own.module())));
+                View view = new View(
+                        dependency,
+                        Optional.of(member.instance().module())
+                                .filter(_ -> dependency.module().equals(own.module())));
                 if (!dependency.equals(own)) {
                     groups.getOrDefault(view, Map.of()).forEach((group, grouped) -> order(member, group, grouped));
                 }
@@ -78,7 +91,9 @@ final class DestroyOrder {
     private void join(Member member, Optional<ModuleInstance> module) {
         ResourceBlock block = member.instance().block();
         groups.computeIfAbsent(new View(block, module), _ -> new LinkedHashMap<>())
-                .computeIfAbsent(new Group(block, module, member.provider(), member.destroys(), member.last()), _ -> new ArrayList<>())
+                .computeIfAbsent(
+                        new Group(block, module, member.provider(), member.destroys(), member.last()),
+                        _ -> new ArrayList<>())
                 .add(member.step());
     }
 

@@ -1,27 +1,27 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.value.Bytes;
+import dev.loam.engine.address.Resource;
 import dev.loam.engine.analysis.CompiledResource;
-import dev.loam.engine.eval.Complaints;
-import dev.loam.engine.diagnostic.DiagnosticException;
-import dev.loam.engine.value.Equality;
 import dev.loam.engine.change.IgnoredChanges;
-import dev.loam.engine.eval.Instance;
-import java.util.List;
-import dev.loam.engine.value.Mark;
-import dev.loam.engine.value.Marks;
 import dev.loam.engine.change.PlanValidity;
 import dev.loam.engine.change.Proposal;
-import dev.loam.engine.provider.Provider;
-import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.change.ReplacePaths;
+import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.eval.Complaints;
+import dev.loam.engine.eval.Instance;
+import dev.loam.engine.provider.Provider;
+import dev.loam.engine.provider.Provider.Remote;
+import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.provider.Reply;
-import dev.loam.engine.address.Resource;
 import dev.loam.engine.schema.Schema;
+import dev.loam.engine.value.Bytes;
+import dev.loam.engine.value.Equality;
+import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValuePath;
-import dev.loam.engine.provider.Provider.Remote;
+import java.util.List;
 
 /** Asks a provider what it would make of one configured instance, and judges the answer. The plan and the apply both do this. */
 public final class Differ {
@@ -62,36 +62,51 @@ public final class Differ {
         Value before = Marks.strip(prior.value());
         Value wanted = ignoringChanges(prior.value(), configuration);
         Value sent = Marks.strip(wanted);
-        Provider.Planned reply = complaints.accept(provider.plan(type, new Remote(before, prior.privateData()), Proposal.of(schema, before, sent), sent, instance.meta()));
+        Provider.Planned reply = complaints.accept(provider.plan(
+                type,
+                new Remote(before, prior.privateData()),
+                Proposal.of(schema, before, sent),
+                sent,
+                instance.meta()));
         Value after = reply.object().value();
         if (!reply.legacy()) {
-            refuse(PlanValidity.check(schema, before, sent, after, !configuration.isHidden() && !prior.value().isHidden()));
+            refuse(PlanValidity.check(
+                    schema,
+                    before,
+                    sent,
+                    after,
+                    !configuration.isHidden() && !prior.value().isHidden()));
         } else if (!before.isNull()) {
             after = instance.resource().lifecycle().ignoreAllChanges() ? before : ignoringChanges(before, after);
         }
         if (after.isNull()) {
             refuse(List.of("it planned no object at all"));
         }
-        Remote planned = new Remote(values.marked(schema, after, wanted), reply.object().privateData());
+        Remote planned =
+                new Remote(values.marked(schema, after, wanted), reply.object().privateData());
         if (before.isNull()) {
             return new Difference(Action.CREATE, planned, List.of());
         }
 
         List<ValuePath> replacePaths = replacePaths(before, after, reply.requiresReplace());
-        boolean mustReplace = forceReplace || replacePaths.stream().anyMatch(path -> ReplacePaths.namesWriteOnly(schema, path));
+        boolean mustReplace =
+                forceReplace || replacePaths.stream().anyMatch(path -> ReplacePaths.namesWriteOnly(schema, path));
         if (!mustReplace && Equality.certainlyEqual(before, after)) {
-            boolean sameMarks = Marks.pathsWith(prior.value(), Mark.SENSITIVE).equals(Marks.pathsWith(planned.value(), Mark.SENSITIVE));
+            boolean sameMarks = Marks.pathsWith(prior.value(), Mark.SENSITIVE)
+                    .equals(Marks.pathsWith(planned.value(), Mark.SENSITIVE));
             return new Difference(sameMarks ? Action.NO_OP : Action.UPDATE, planned, List.of());
         }
         if (!mustReplace && replacePaths.isEmpty()) {
             return new Difference(Action.UPDATE, planned, List.of());
         }
-        return new Difference(Action.DELETE_THEN_CREATE, successor(reply.object().privateData()), replacePaths);
+        return new Difference(
+                Action.DELETE_THEN_CREATE, successor(reply.object().privateData()), replacePaths);
     }
 
     private Remote successor(Bytes privateData) {
         Value none = Value.nullOf(schema.type());
-        Reply<Provider.Planned> reply = provider.plan(type, new Remote(none, privateData), Proposal.of(schema, none, bare), bare, instance.meta());
+        Reply<Provider.Planned> reply = provider.plan(
+                type, new Remote(none, privateData), Proposal.of(schema, none, bare), bare, instance.meta());
         if (reply.hasErrors()) {
             complaints.accept(reply);
         }
@@ -107,7 +122,9 @@ public final class Differ {
         if (resource.lifecycle().ignoreAllChanges()) {
             return Marks.apply(IgnoredChanges.all(schema, Marks.strip(prior)), Marks.paths(prior));
         }
-        return resource.ignoredPaths().isEmpty() ? wanted : IgnoredChanges.apply(schema, prior, wanted, resource.ignoredPaths());
+        return resource.ignoredPaths().isEmpty()
+                ? wanted
+                : IgnoredChanges.apply(schema, prior, wanted, resource.ignoredPaths());
     }
 
     private List<ValuePath> replacePaths(Value before, Value after, List<ValuePath> reported) {
@@ -130,7 +147,12 @@ public final class Differ {
 
     public static DiagnosticException providerFault(Instance instance, String summary, List<String> problems) {
         return new DiagnosticException(problems.stream()
-                .map(problem -> instance.complaints().error(summary, "%s answered wrongly for %s: %s. This is a fault in the provider, which its maintainers should hear of.".formatted(instance.resource().provider().block(), instance.address(), problem)))
+                .map(problem -> instance.complaints()
+                        .error(
+                                summary,
+                                "%s answered wrongly for %s: %s. This is a fault in the provider, which its maintainers should hear of."
+                                        .formatted(
+                                                instance.resource().provider().block(), instance.address(), problem)))
                 .toList());
     }
 }

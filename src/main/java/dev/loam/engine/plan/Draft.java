@@ -1,22 +1,23 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.analysis.BlockGraph;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.loam.engine.eval.Evaluation;
-import dev.loam.engine.eval.Instance;
 import dev.loam.engine.address.InstanceKey;
-import java.util.List;
-import java.util.Map;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ObjectAddress;
-import java.util.Optional;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
-import java.util.Set;
+import dev.loam.engine.analysis.BlockGraph;
+import dev.loam.engine.analysis.Vertex;
+import dev.loam.engine.eval.Evaluation;
+import dev.loam.engine.eval.Instance;
 import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.value.Value;
-import dev.loam.engine.analysis.Vertex;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
 /** A plan in the making. Each instance's entries are written by the one thread that plans it. */
 final class Draft {
     final PlanOptions options;
@@ -50,7 +51,8 @@ final class Draft {
         this.moves = moves;
         this.selection = selection;
         this.objects = new ConcurrentHashMap<>(moves.state().objects());
-        this.storedByBlock = objects.keySet().stream().collect(Collectors.groupingBy(address -> address.instance().block()));
+        this.storedByBlock = objects.keySet().stream()
+                .collect(Collectors.groupingBy(address -> address.instance().block()));
     }
 
     List<ObjectAddress> storedIn(ResourceBlock block) {
@@ -66,7 +68,8 @@ final class Draft {
     void note(ResourceInstance instance, Action action) {
         updatedAsWhole.merge(withoutKey(instance), action == Action.UPDATE || action.replaces(), Boolean::logicalOr);
         if (action != Action.NO_OP) {
-            pending.computeIfAbsent(instance.block(), _ -> ConcurrentHashMap.newKeySet()).add(instance.module());
+            pending.computeIfAbsent(instance.block(), _ -> ConcurrentHashMap.newKeySet())
+                    .add(instance.module());
         }
     }
 
@@ -79,7 +82,9 @@ final class Draft {
     boolean hasPendingChange(List<ResourceBlock> blocks, Instance reader) {
         return blocks.stream().anyMatch(block -> {
             Set<ModuleInstance> modules = pending.getOrDefault(block, Set.of());
-            return block.module().equals(reader.resource().block().module()) ? modules.contains(reader.address().module()) : !modules.isEmpty();
+            return block.module().equals(reader.resource().block().module())
+                    ? modules.contains(reader.address().module())
+                    : !modules.isEmpty();
         });
     }
 

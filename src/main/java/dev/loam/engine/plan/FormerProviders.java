@@ -1,28 +1,29 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.InstanceKey;
+import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.ObjectAddress;
+import dev.loam.engine.address.ProviderBlock;
+import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.analysis.BlockGraph;
-import java.util.stream.Collectors;
-import dev.loam.engine.value.Conversion;
+import dev.loam.engine.config.ProviderDeclaration;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
-import java.util.HashMap;
-import dev.loam.engine.address.InstanceKey;
-import java.util.Map;
-import dev.loam.engine.value.Mapping;
-import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.eval.NotKnownYet;
-import dev.loam.engine.address.ObjectAddress;
-import java.util.Objects;
-import java.util.Optional;
-import dev.loam.engine.address.ProviderBlock;
-import dev.loam.engine.config.ProviderDeclaration;
-import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.eval.ProviderPool;
 import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.schema.Schema;
 import dev.loam.engine.schema.SchemaValues;
+import dev.loam.engine.value.Conversion;
+import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
 /** Finds the provider instance through which to delete an object, starting from the one that the state names. */
 record FormerProviders(Draft draft) {
     ProviderInstance find(ObjectAddress address, ProviderInstance named) {
@@ -30,7 +31,9 @@ record FormerProviders(Draft draft) {
             return named;
         }
         ProviderSchema schema = draft.evaluation.context().providers().schema(named.source());
-        Optional<Value> remembered = Optional.ofNullable(draft.options.rememberedProviders().get(named)).flatMap(configuration -> fit(configuration, schema.configuration()));
+        Optional<Value> remembered = Optional.ofNullable(
+                        draft.options.rememberedProviders().get(named))
+                .flatMap(configuration -> fit(configuration, schema.configuration()));
         if (remembered.isPresent()) {
             draft.evaluation.providers().revive(named, remembered.get());
             return named;
@@ -39,11 +42,14 @@ record FormerProviders(Draft draft) {
             throw missing("Provider instance not present", address, named, "that element of the provider's for_each");
         }
         // The block was renamed together with the resource's reference to it.
-        Optional<ProviderInstance> renamed = Optional.ofNullable(draft.graph.resources().get(address.instance().block())).map(resource -> resource.provider().block().instance(named.key()));
+        Optional<ProviderInstance> renamed = Optional.ofNullable(
+                        draft.graph.resources().get(address.instance().block()))
+                .map(resource -> resource.provider().block().instance(named.key()));
         if (renamed.isPresent() && isDeclared(address, renamed.get())) {
             return renamed.get();
         }
-        if (named.equals(new ProviderBlock(ModulePath.ROOT, named.source(), Optional.empty()).instance(InstanceKey.NONE))) {
+        if (named.equals(
+                new ProviderBlock(ModulePath.ROOT, named.source(), Optional.empty()).instance(InstanceKey.NONE))) {
             draft.evaluation.providers().revive(named, SchemaValues.empty(schema.configuration()));
             return named;
         }
@@ -53,7 +59,10 @@ record FormerProviders(Draft draft) {
     private boolean isDeclared(ObjectAddress address, ProviderInstance instance) {
         ProviderPool pool = draft.evaluation.providers();
         if (!pool.isReached(instance.block())) {
-            throw new NotKnownYet(Diagnostic.error("Provider configuration not available", "%s is deleted through %s, whose configuration cannot be evaluated yet.".formatted(address, instance)));
+            throw new NotKnownYet(Diagnostic.error(
+                    "Provider configuration not available",
+                    "%s is deleted through %s, whose configuration cannot be evaluated yet."
+                            .formatted(address, instance)));
         }
         Value configuration = pool.instances(instance.block()).get(instance.key());
         if (configuration != null && draft.options.rounds()) {
@@ -64,9 +73,19 @@ record FormerProviders(Draft draft) {
 
     static void requireKnown(BlockGraph graph, ProviderInstance instance, Value configuration) {
         if (!configuration.isWhollyKnown()) {
-            String arguments = ((Mapping) configuration.unmarked()).entries().entrySet().stream().filter(entry -> !entry.getValue().isWhollyKnown()).map(Map.Entry::getKey).collect(Collectors.joining(", "));
-            Diagnostic unknown = Diagnostic.error("Provider configuration not known", "These arguments of %s are not known until apply: %s.".formatted(instance, arguments));
-            throw new NotKnownYet(Objects.requireNonNull(graph.providers().get(instance.block())).declaration().map(ProviderDeclaration::range).map(unknown::at).orElse(unknown));
+            String arguments = ((Mapping) configuration.unmarked())
+                    .entries().entrySet().stream()
+                            .filter(entry -> !entry.getValue().isWhollyKnown())
+                            .map(Map.Entry::getKey)
+                            .collect(Collectors.joining(", "));
+            Diagnostic unknown = Diagnostic.error(
+                    "Provider configuration not known",
+                    "These arguments of %s are not known until apply: %s.".formatted(instance, arguments));
+            throw new NotKnownYet(Objects.requireNonNull(graph.providers().get(instance.block()))
+                    .declaration()
+                    .map(ProviderDeclaration::range)
+                    .map(unknown::at)
+                    .orElse(unknown));
         }
     }
 
@@ -75,13 +94,19 @@ record FormerProviders(Draft draft) {
         Map<String, Value> arguments = new HashMap<>(((Mapping) SchemaValues.empty(schema)).entries());
         ((Mapping) remembered.unmarked()).entries().forEach(arguments::replace);
         try {
-            return Optional.of(Conversion.convert(Value.object(arguments), schema.type()).marked(remembered.marks()));
+            return Optional.of(
+                    Conversion.convert(Value.object(arguments), schema.type()).marked(remembered.marks()));
         } catch (ValueException _) {
             return Optional.empty();
         }
     }
 
-    private static DiagnosticException missing(String summary, ObjectAddress address, ProviderInstance named, String what) {
-        return Diagnostic.error(summary, "%s can be deleted only through %s, which is no longer configured. Take two steps: first put back %s and apply without the resource, then remove it again.".formatted(address, named, what)).exception();
+    private static DiagnosticException missing(
+            String summary, ObjectAddress address, ProviderInstance named, String what) {
+        return Diagnostic.error(
+                        summary,
+                        "%s can be deleted only through %s, which is no longer configured. Take two steps: first put back %s and apply without the resource, then remove it again."
+                                .formatted(address, named, what))
+                .exception();
     }
 }

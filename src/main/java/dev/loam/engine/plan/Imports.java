@@ -1,26 +1,27 @@
 package dev.loam.engine.plan;
 
 import dev.loam.engine.address.Addresses;
+import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.address.Target;
 import dev.loam.engine.analysis.Addressing;
 import dev.loam.engine.analysis.CompiledResource;
-import dev.loam.engine.value.Conversion;
+import dev.loam.engine.config.Import;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.eval.Evaluation;
-import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.eval.Expansion;
-import dev.loam.engine.hcl.Expression;
-import java.util.HashMap;
-import dev.loam.engine.config.Import;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.value.Mark;
 import dev.loam.engine.eval.NotKnownYet;
-import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.hcl.Evaluator;
+import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.Scope;
+import dev.loam.engine.value.Conversion;
+import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.StringValue;
-import dev.loam.engine.address.Target;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** Evaluates the {@code import} blocks that aim at one resource block. */
 final class Imports {
     private Imports() {}
@@ -30,15 +31,28 @@ final class Imports {
         Map<ResourceInstance, String> ids = new HashMap<>();
         for (Import request : resource.imports()) {
             Scope root = evaluation.rootScope();
-            for (Map<String, Value> names : request.forEach().map(forEach -> Expansion.ofImport(forEach, root)).orElse(List.of(Map.of()))) {
+            for (Map<String, Value> names : request.forEach()
+                    .map(forEach -> Expansion.ofImport(forEach, root))
+                    .orElse(List.of(Map.of()))) {
                 Scope scope = root.with(names);
-                Target target = Addresses.target(Addressing.resolve(request.to(), key -> plain(key, scope, "Invalid index in import address")));
-                ResourceInstance address = new ResourceInstance(target.module(), resource.block().resource(), target.key());
+                Target target = Addresses.target(
+                        Addressing.resolve(request.to(), key -> plain(key, scope, "Invalid index in import address")));
+                ResourceInstance address =
+                        new ResourceInstance(target.module(), resource.block().resource(), target.key());
                 if (!evaluation.exists(address)) {
-                    throw Diagnostic.error(request.range(), "Configuration for import target does not exist", "%s is not among the configured instances. Check the keys in \"to\".".formatted(address)).exception();
+                    throw Diagnostic.error(
+                                    request.range(),
+                                    "Configuration for import target does not exist",
+                                    "%s is not among the configured instances. Check the keys in \"to\"."
+                                            .formatted(address))
+                            .exception();
                 }
                 if (ids.put(address, id(request.id(), scope)) != null) {
-                    throw Diagnostic.error(request.range(), "Duplicate import configuration for \"%s\"".formatted(address), "An instance can be imported by one import block only.").exception();
+                    throw Diagnostic.error(
+                                    request.range(),
+                                    "Duplicate import configuration for \"%s\"".formatted(address),
+                                    "An instance can be imported by one import block only.")
+                            .exception();
                 }
             }
         }
@@ -48,8 +62,10 @@ final class Imports {
     private static String id(Expression expression, Scope scope) {
         String summary = "Invalid import id argument";
         Value id = plain(expression, scope, summary);
-        if (!(id.type() instanceof Type.Primitive) || !(Conversion.convert(id, Type.STRING) instanceof StringValue(String text))) {
-            throw Diagnostic.error(expression.range(), summary, "The id must be a string.").exception();
+        if (!(id.type() instanceof Type.Primitive)
+                || !(Conversion.convert(id, Type.STRING) instanceof StringValue(String text))) {
+            throw Diagnostic.error(expression.range(), summary, "The id must be a string.")
+                    .exception();
         }
         return text;
     }
@@ -57,13 +73,21 @@ final class Imports {
     private static Value plain(Expression expression, Scope scope, String summary) {
         Value value = Evaluator.evaluate(expression, scope);
         if (value.isNull()) {
-            throw Diagnostic.error(expression.range(), summary, "The value must not be null.").exception();
+            throw Diagnostic.error(expression.range(), summary, "The value must not be null.")
+                    .exception();
         }
         if (value.marks().contains(Mark.SENSITIVE) || value.marks().contains(Mark.EPHEMERAL)) {
-            throw Diagnostic.error(expression.range(), summary, "The plan shows this value, so it cannot be sensitive or ephemeral.").exception();
+            throw Diagnostic.error(
+                            expression.range(),
+                            summary,
+                            "The plan shows this value, so it cannot be sensitive or ephemeral.")
+                    .exception();
         }
         if (!value.isKnown()) {
-            throw new NotKnownYet(Diagnostic.error(expression.range(), summary, "The value is not known until apply, and an import needs it for the plan."));
+            throw new NotKnownYet(Diagnostic.error(
+                    expression.range(),
+                    summary,
+                    "The value is not known until apply, and an import needs it for the plan."));
         }
         return value.unmarked();
     }

@@ -1,16 +1,16 @@
 package dev.loam.engine.plan;
 
-import java.util.ArrayList;
 import dev.loam.engine.address.InstanceKey;
-import java.util.List;
 import dev.loam.engine.address.ModuleInstance;
-import dev.loam.engine.address.ModulePath;
-import dev.loam.engine.config.Moved;
-import java.util.Optional;
-import dev.loam.engine.address.ResourceInstance;
-import java.util.stream.Stream;
-import dev.loam.engine.address.Target;
 import dev.loam.engine.address.ModuleInstance.Step;
+import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.address.Target;
+import dev.loam.engine.config.Moved;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A {@code moved} block, which holds in every instance of the module that declares it. */
 record Move(ModulePath module, Moved block) {
@@ -36,26 +36,43 @@ record Move(ModulePath module, Moved block) {
     boolean feeds(Move next) {
         Target end = absolute(block.to());
         Target start = next.absolute(next.block.from());
-        if (!end.module().path().equals(start.module().path()) || !end.resource().equals(start.resource())) {
+        if (!end.module().path().equals(start.module().path())
+                || !end.resource().equals(start.resource())) {
             return false;
         }
         int shared = Math.max(module.calls().size(), next.module.calls().size());
         int named = end.module().steps().size() - (end.resource().isPresent() ? 0 : 1);
-        return (shared >= named || end.module().steps().subList(shared, named).equals(start.module().steps().subList(shared, named)))
-                && (movesAllInstances() || next.movesAllInstances() || lastKey(end).equals(lastKey(start)));
+        return (shared >= named
+                        || end.module()
+                                .steps()
+                                .subList(shared, named)
+                                .equals(start.module().steps().subList(shared, named)))
+                && (movesAllInstances()
+                        || next.movesAllInstances()
+                        || lastKey(end).equals(lastKey(start)));
     }
 
     /** How narrow its source is. */
     int depth() {
-        return module.calls().size() + block.from().module().steps().size() + (block.from().resource().isPresent() ? 1 : 0);
+        return module.calls().size()
+                + block.from().module().steps().size()
+                + (block.from().resource().isPresent() ? 1 : 0);
     }
 
     Target absolute(Target end) {
-        return within(new ModuleInstance(module.calls().stream().map(call -> new Step(call, InstanceKey.NONE)).toList()), end);
+        return within(
+                new ModuleInstance(module.calls().stream()
+                        .map(call -> new Step(call, InstanceKey.NONE))
+                        .toList()),
+                end);
     }
 
     static Target within(ModuleInstance base, Target end) {
-        return new Target(new ModuleInstance(Stream.concat(base.steps().stream(), end.module().steps().stream()).toList()), end.resource(), end.key());
+        return new Target(
+                new ModuleInstance(Stream.concat(base.steps().stream(), end.module().steps().stream())
+                        .toList()),
+                end.resource(),
+                end.key());
     }
 
     private Optional<ResourceInstance> translate(ResourceInstance instance, Target from, Target to) {
@@ -72,8 +89,15 @@ record Move(ModulePath module, Moved block) {
         List<Step> moved = new ArrayList<>(steps.subList(0, base));
         moved.addAll(to.module().steps());
         if (from.resource().isPresent()) {
-            boolean matches = steps.size() == end && matched.equals(from.module().steps()) && (movesAllInstances() || instance.key().equals(from.key()));
-            return matches ? Optional.of(new ResourceInstance(new ModuleInstance(List.copyOf(moved)), to.resource().orElseThrow(), movesAllInstances() ? instance.key() : to.key())) : Optional.empty();
+            boolean matches = steps.size() == end
+                    && matched.equals(from.module().steps())
+                    && (movesAllInstances() || instance.key().equals(from.key()));
+            return matches
+                    ? Optional.of(new ResourceInstance(
+                            new ModuleInstance(List.copyOf(moved)),
+                            to.resource().orElseThrow(),
+                            movesAllInstances() ? instance.key() : to.key()))
+                    : Optional.empty();
         }
         if (movesAllInstances()) {
             Step last = matched.removeLast();
@@ -81,10 +105,15 @@ record Move(ModulePath module, Moved block) {
             moved.add(new Step(moved.removeLast().call(), last.key()));
         }
         moved.addAll(steps.subList(end, steps.size()));
-        return matched.equals(from.module().steps()) ? Optional.of(new ResourceInstance(new ModuleInstance(List.copyOf(moved)), instance.resource(), instance.key())) : Optional.empty();
+        return matched.equals(from.module().steps())
+                ? Optional.of(new ResourceInstance(
+                        new ModuleInstance(List.copyOf(moved)), instance.resource(), instance.key()))
+                : Optional.empty();
     }
 
     private static InstanceKey lastKey(Target end) {
-        return end.resource().isPresent() ? end.key() : end.module().steps().getLast().key();
+        return end.resource().isPresent()
+                ? end.key()
+                : end.module().steps().getLast().key();
     }
 }

@@ -1,34 +1,34 @@
 package dev.loam.engine.plan;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.loam.engine.graph.DagBuilder;
+import dev.loam.engine.address.InstanceKey;
+import dev.loam.engine.address.ModuleInstance;
+import dev.loam.engine.address.ModuleInstance.Step;
+import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.ObjectAddress;
+import dev.loam.engine.address.Resource;
+import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.analysis.Reference;
+import dev.loam.engine.config.ModuleTree;
+import dev.loam.engine.config.Repetition;
+import dev.loam.engine.config.ResourceDeclaration;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.loam.engine.address.InstanceKey;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.address.ModuleInstance;
-import dev.loam.engine.address.ModulePath;
-import dev.loam.engine.config.ModuleTree;
-import dev.loam.engine.address.ObjectAddress;
-import java.util.Objects;
-import java.util.Optional;
-import dev.loam.engine.analysis.Reference;
-import dev.loam.engine.config.Repetition;
-import dev.loam.engine.address.Resource;
-import dev.loam.engine.config.ResourceDeclaration;
-import dev.loam.engine.address.ResourceInstance;
-import java.util.Set;
+import dev.loam.engine.graph.DagBuilder;
 import dev.loam.engine.state.State;
 import dev.loam.engine.state.StoredObject;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import dev.loam.engine.address.ModuleInstance.Step;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Gives stored objects the addresses that {@code moved} blocks, and adding or removing {@code count}, call for. */
 final class Moves {
@@ -53,22 +53,32 @@ final class Moves {
     }
 
     static List<Move> declared(ModuleTree tree) {
-        return tree.modules().entrySet().stream().flatMap(module -> module.getValue().moved().stream().map(block -> new Move(module.getKey(), block))).toList();
+        return tree.modules().entrySet().stream()
+                .flatMap(module -> module.getValue().moved().stream().map(block -> new Move(module.getKey(), block)))
+                .toList();
     }
 
     static Result apply(ModuleTree tree, State state, Diagnostics warnings) {
         Moves moves = new Moves(tree, state);
         moves.follow();
-        moves.blocked.forEach((from, to) -> warnings.add(Diagnostic.warning("Unresolved resource instance address changes", "%s cannot move to %s, because an object is already there. Unless that is mended, it will be destroyed.".formatted(from, to))));
+        moves.blocked.forEach((from, to) -> warnings.add(Diagnostic.warning(
+                "Unresolved resource instance address changes",
+                "%s cannot move to %s, because an object is already there. Unless that is mended, it will be destroyed."
+                        .formatted(from, to))));
 
         Map<ResourceInstance, ResourceInstance> origins = new HashMap<>(moves.places);
         origins.entrySet().removeIf(entry -> entry.getKey().equals(entry.getValue()));
         if (origins.isEmpty()) {
             return new Result(state, Map.of());
         }
-        Map<ResourceInstance, ResourceInstance> destinations = origins.entrySet().stream().collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey));
+        Map<ResourceInstance, ResourceInstance> destinations =
+                origins.entrySet().stream().collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey));
         Map<ObjectAddress, StoredObject> objects = new HashMap<>();
-        state.objects().forEach((address, object) -> objects.put(new ObjectAddress(destinations.getOrDefault(address.instance(), address.instance()), address.deposed()), object));
+        state.objects()
+                .forEach((address, object) -> objects.put(
+                        new ObjectAddress(
+                                destinations.getOrDefault(address.instance(), address.instance()), address.deposed()),
+                        object));
         return new Result(new State(objects, state.outputs()), origins);
     }
 
@@ -86,12 +96,19 @@ final class Moves {
     }
 
     private boolean follow(Move move, Set<List<Object>> done) {
-        Set<Object> occupied = places.keySet().stream().flatMap(place -> move.occupiedBy(place).stream()).collect(Collectors.toSet());
+        Set<Object> occupied = places.keySet().stream()
+                .flatMap(place -> move.occupiedBy(place).stream())
+                .collect(Collectors.toSet());
         boolean moved = false;
         for (ResourceInstance place : List.copyOf(places.keySet())) {
             Optional<ResourceInstance> destination = move.destination(place);
             if (destination.isPresent() && done.add(List.of(move, Objects.requireNonNull(places.get(place))))) {
-                moved |= relocate(place, destination.get(), move.occupiedBy(destination.get()).filter(occupied::contains).isPresent());
+                moved |= relocate(
+                        place,
+                        destination.get(),
+                        move.occupiedBy(destination.get())
+                                .filter(occupied::contains)
+                                .isPresent());
             }
         }
         return moved;
@@ -126,31 +143,49 @@ final class Moves {
             if (!tree.modules().containsKey(path)) {
                 return instance;
             }
-            steps.add(new Step(step.call(), impliedKey(step.key(), tree.call(path).repetition(), path, Optional.empty())));
+            steps.add(new Step(
+                    step.call(), impliedKey(step.key(), tree.call(path).repetition(), path, Optional.empty())));
         }
         ResourceDeclaration declared = tree.module(path).resources().get(instance.resource());
-        InstanceKey key = declared == null ? instance.key() : impliedKey(instance.key(), declared.repetition(), path, Optional.of(instance.resource()));
+        InstanceKey key = declared == null
+                ? instance.key()
+                : impliedKey(instance.key(), declared.repetition(), path, Optional.of(instance.resource()));
         return new ResourceInstance(new ModuleInstance(List.copyOf(steps)), instance.resource(), key);
     }
 
     /** Only where no written block names the resource or the module call. */
-    private InstanceKey impliedKey(InstanceKey key, Repetition repetition, ModulePath module, Optional<Resource> resource) {
+    private InstanceKey impliedKey(
+            InstanceKey key, Repetition repetition, ModulePath module, Optional<Resource> resource) {
         InstanceKey first = new InstanceKey.Index(0);
-        InstanceKey implied = repetition instanceof Repetition.Count && key instanceof InstanceKey.None ? first : !Reference.isKeyed(repetition) && key.equals(first) ? InstanceKey.NONE : key;
-        boolean written = !implied.equals(key) && moves.stream()
-                .flatMap(move -> Stream.of(move.absolute(move.block().from()), move.absolute(move.block().to())))
-                .anyMatch(end -> end.resource().equals(resource) && end.module().path().equals(module));
+        InstanceKey implied = repetition instanceof Repetition.Count && key instanceof InstanceKey.None
+                ? first
+                : !Reference.isKeyed(repetition) && key.equals(first) ? InstanceKey.NONE : key;
+        boolean written = !implied.equals(key)
+                && moves.stream()
+                        .flatMap(move -> Stream.of(
+                                move.absolute(move.block().from()),
+                                move.absolute(move.block().to())))
+                        .anyMatch(end -> end.resource().equals(resource)
+                                && end.module().path().equals(module));
         return written ? key : implied;
     }
 
     /** Each after those that feed it; otherwise the narrower first, since it names an object by its old place. */
     private static List<Move> inOrder(List<Move> moves) {
         DagBuilder<Move> order = new DagBuilder<>();
-        moves.stream().sorted(Comparator.comparing(Move::depth).reversed()).forEach(order::add);
+        moves.stream().sorted(Comparator.comparingInt(Move::depth).reversed()).forEach(order::add);
         for (Move move : moves) {
-            moves.stream().filter(earlier -> !earlier.equals(move) && earlier.feeds(move)).forEach(earlier -> order.waitFor(move, earlier));
+            moves.stream()
+                    .filter(earlier -> !earlier.equals(move) && earlier.feeds(move))
+                    .forEach(earlier -> order.waitFor(move, earlier));
         }
-        return order.build(cycles -> new DiagnosticException(cycles.stream().flatMap(Set::stream)
-                .map(move -> Diagnostic.error(move.block().range(), "Cyclic dependency in move statements", "This moved block and others lead an object in a circle, so it has no final address.")).toList())).vertices();
+        return order.build(cycles -> new DiagnosticException(cycles.stream()
+                        .flatMap(Set::stream)
+                        .map(move -> Diagnostic.error(
+                                move.block().range(),
+                                "Cyclic dependency in move statements",
+                                "This moved block and others lead an object in a circle, so it has no final address."))
+                        .toList()))
+                .vertices();
     }
 }

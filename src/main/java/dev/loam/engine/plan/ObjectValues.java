@@ -1,30 +1,30 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.ProviderInstance;
+import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.analysis.BlockGraph;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.loam.engine.provider.Provider.Remote;
+import dev.loam.engine.provider.ProviderSchema;
+import dev.loam.engine.schema.Schema;
+import dev.loam.engine.schema.SchemaValues;
+import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.MarkedValue;
 import dev.loam.engine.value.Marks;
-import dev.loam.engine.address.ProviderInstance;
-import dev.loam.engine.provider.ProviderSchema;
-import dev.loam.engine.address.ResourceBlock;
-import dev.loam.engine.schema.Schema;
-import dev.loam.engine.schema.SchemaValues;
 import dev.loam.engine.value.Sequence;
-import java.util.Set;
-import dev.loam.engine.state.StoredObject;
-import java.util.stream.Stream;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueJson;
 import dev.loam.engine.value.ValuePath;
 import dev.loam.engine.value.Values;
-import dev.loam.engine.provider.Provider.Remote;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Puts marks back on what providers return, and turns it into stored objects. */
 public record ObjectValues(boolean hidesEchoes) {
@@ -36,7 +36,8 @@ public record ObjectValues(boolean hidesEchoes) {
 
     /** A provider's result with the marks that the value behind it had, and those that the schema asks for. */
     public Value marked(Schema schema, Value result, Value origin) {
-        Value value = SchemaValues.markSensitive(schema, Marks.apply(result, Marks.paths(Marks.remove(origin, Mark.EPHEMERAL))));
+        Value value = SchemaValues.markSensitive(
+                schema, Marks.apply(result, Marks.paths(Marks.remove(origin, Mark.EPHEMERAL))));
         return hidesEchoes && origin.isHidden() ? hideEchoes(value, origin) : value;
     }
 
@@ -51,13 +52,35 @@ public record ObjectValues(boolean hidesEchoes) {
         if (names == null || !(ValueJson.decodeUntyped(names) instanceof Sequence attributes)) {
             return value;
         }
-        return Marks.apply(value, attributes.elements().stream().flatMap(name -> name instanceof StringValue(String text) ? Stream.of(ValuePath.ROOT.attribute(text)) : Stream.empty()).toList(), Mark.SECRET);
+        return Marks.apply(
+                value,
+                attributes.elements().stream()
+                        .flatMap(name -> name instanceof StringValue(String text)
+                                ? Stream.of(ValuePath.ROOT.attribute(text))
+                                : Stream.empty())
+                        .toList(),
+                Mark.SECRET);
     }
 
     /** @param otherFields of the object that this one succeeds, if it is the same remote object */
-    public StoredObject stored(ProviderInstance provider, ProviderSchema.ResourceType type, Remote object, Standing standing, Map<String, String> otherFields) {
+    public StoredObject stored(
+            ProviderInstance provider,
+            ProviderSchema.ResourceType type,
+            Remote object,
+            Standing standing,
+            Map<String, String> otherFields) {
         Value value = object.value();
-        return new StoredObject(provider, standing.tainted(), type.version(), ValueJson.encode(Marks.strip(value), type.schema().type()), Map.of(), Marks.pathsWith(value, Mark.SENSITIVE), object.privateData(), standing.dependencies(), standing.createBeforeDestroy(), withHiddenNames(otherFields, value));
+        return new StoredObject(
+                provider,
+                standing.tainted(),
+                type.version(),
+                ValueJson.encode(Marks.strip(value), type.schema().type()),
+                Map.of(),
+                Marks.pathsWith(value, Mark.SENSITIVE),
+                object.privateData(),
+                standing.dependencies(),
+                standing.createBeforeDestroy(),
+                withHiddenNames(otherFields, value));
     }
 
     /** What the state says of an object besides its value. */
@@ -67,11 +90,26 @@ public record ObjectValues(boolean hidesEchoes) {
         }
 
         public static Standing configured(BlockGraph graph, ResourceBlock block, boolean tainted) {
-            return block.resource().isManaged() ? new Standing(tainted, graph.dependencies().of(block), graph.dependencies().createsBeforeDestroy(block)) : new Standing(false, List.of(), false);
+            return block.resource().isManaged()
+                    ? new Standing(
+                            tainted,
+                            graph.dependencies().of(block),
+                            graph.dependencies().createsBeforeDestroy(block))
+                    : new Standing(false, List.of(), false);
         }
 
         StoredObject applyTo(StoredObject object, Value value) {
-            return new StoredObject(object.provider(), tainted, object.schemaVersion(), object.attributes(), object.flatAttributes(), object.sensitivePaths(), object.privateData(), dependencies, createBeforeDestroy, withHiddenNames(object.otherFields(), value));
+            return new StoredObject(
+                    object.provider(),
+                    tainted,
+                    object.schemaVersion(),
+                    object.attributes(),
+                    object.flatAttributes(),
+                    object.sensitivePaths(),
+                    object.privateData(),
+                    dependencies,
+                    createBeforeDestroy,
+                    withHiddenNames(object.otherFields(), value));
         }
     }
 
@@ -79,7 +117,10 @@ public record ObjectValues(boolean hidesEchoes) {
         if (!value.deepMarks().contains(Mark.SECRET) || !(value.unmarked() instanceof Mapping object)) {
             return fields;
         }
-        List<StringValue> names = object.entries().entrySet().stream().filter(entry -> entry.getValue().deepMarks().contains(Mark.SECRET)).map(entry -> Value.of(entry.getKey())).toList();
+        List<StringValue> names = object.entries().entrySet().stream()
+                .filter(entry -> entry.getValue().deepMarks().contains(Mark.SECRET))
+                .map(entry -> Value.of(entry.getKey()))
+                .toList();
         Map<String, String> updated = new LinkedHashMap<>(fields);
         updated.put(HIDDEN_FIELD, ValueJson.encode(Value.list(Type.STRING, names), Type.list(Type.STRING)));
         return updated;
@@ -91,7 +132,15 @@ public record ObjectValues(boolean hidesEchoes) {
         if (texts.isEmpty()) {
             return value;
         }
-        return Values.transform(value, (_, part) -> part instanceof StringValue(String text) && (texts.contains(text) || texts.stream().anyMatch(hidden -> hidden.length() >= SHORTEST_ECHO && text.contains(hidden))) ? part.marked(Mark.SECRET) : part);
+        return Values.transform(
+                value,
+                (_, part) -> part instanceof StringValue(String text)
+                                && (texts.contains(text)
+                                        || texts.stream()
+                                                .anyMatch(hidden ->
+                                                        hidden.length() >= SHORTEST_ECHO && text.contains(hidden)))
+                        ? part.marked(Mark.SECRET)
+                        : part);
     }
 
     private static void gatherHidden(Value value, boolean hidden, Set<String> texts) {

@@ -1,32 +1,32 @@
 package dev.loam.engine.plan;
 
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.loam.engine.address.ObjectAddress;
+import dev.loam.engine.address.ProviderBlock;
+import dev.loam.engine.address.ProviderInstance;
+import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.analysis.Vertex;
+import dev.loam.engine.config.ModuleTree;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.eval.Evaluation;
 import dev.loam.engine.eval.Guard;
+import dev.loam.engine.eval.Phase;
+import dev.loam.engine.eval.ProviderPool;
+import dev.loam.engine.eval.RunContext;
+import dev.loam.engine.graph.Tasks;
+import dev.loam.engine.plan.PlanOptions.Mode;
+import dev.loam.engine.state.Snapshot;
+import dev.loam.engine.state.State;
+import dev.loam.engine.value.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.config.ModuleTree;
-import dev.loam.engine.address.ObjectAddress;
 import java.util.Objects;
 import java.util.Optional;
-import dev.loam.engine.eval.Phase;
-import dev.loam.engine.address.ProviderBlock;
-import dev.loam.engine.address.ProviderInstance;
-import dev.loam.engine.eval.ProviderPool;
-import dev.loam.engine.address.ResourceBlock;
-import dev.loam.engine.address.ResourceInstance;
-import dev.loam.engine.eval.RunContext;
 import java.util.Set;
-import dev.loam.engine.state.Snapshot;
-import dev.loam.engine.state.State;
-import dev.loam.engine.graph.Tasks;
-import dev.loam.engine.value.Value;
-import dev.loam.engine.analysis.Vertex;
-import dev.loam.engine.plan.PlanOptions.Mode;
 
 /** Walks the block graph, then deals with the objects that no configured instance has claimed. */
 public final class Planner {
@@ -55,7 +55,10 @@ public final class Planner {
         ModuleTree tree = context.graph().tree();
         Moves.Result moves = Moves.apply(tree, RegistryAliases.resolve(stored.state(), tree), diagnostics);
         Selection selection = new Selection(context.graph(), options, moves.state());
-        try (Evaluation evaluation = new Evaluation(context, new Evaluation.Inputs(Phase.PLAN, variables, Optional.of(options.time()), moves.state()), diagnostics)) {
+        try (Evaluation evaluation = new Evaluation(
+                context,
+                new Evaluation.Inputs(Phase.PLAN, variables, Optional.of(options.time()), moves.state()),
+                diagnostics)) {
             return new Planner(new Draft(options, evaluation, moves, selection), diagnostics).plan(variables, stored);
         }
     }
@@ -68,21 +71,45 @@ public final class Planner {
         diagnostics.throwIfErrors();
         Set<ResourceBlock> stillNeeded = neededByWhatIsLeftAlone();
         planOrphans(stillNeeded);
-        Map<ResourceInstance, NameCheck> nameChecks = draft.options.preflight() && !diagnostics.hasErrors() ? NameChecks.run(draft) : Map.of();
+        Map<ResourceInstance, NameCheck> nameChecks =
+                draft.options.preflight() && !diagnostics.hasErrors() ? NameChecks.run(draft) : Map.of();
         guard.attempt(() -> "", draft.evaluation.context().cancellation()::check);
         diagnostics.throwIfErrors();
         warnOfOptions();
 
-        Plan plan = new Plan(draft.options, stored, new State(Map.copyOf(draft.objects), stored.state().outputs()), sorted(draft.changes), OutputPlanner.plan(draft), sorted(draft.drift), deferred.toList(), nameChecks, draft.evaluation.providers().configurations(), variables, diagnostics.toList());
-        return new Result(plan, new Schedule(plan.hasChanges() ? Optional.of(ApplyGraphBuilder.build(draft.graph, plan, draft.walked, stillNeeded)) : Optional.empty(), Map.copyOf(draft.settled)));
+        Plan plan = new Plan(
+                draft.options,
+                stored,
+                new State(Map.copyOf(draft.objects), stored.state().outputs()),
+                sorted(draft.changes),
+                OutputPlanner.plan(draft),
+                sorted(draft.drift),
+                deferred.toList(),
+                nameChecks,
+                draft.evaluation.providers().configurations(),
+                variables,
+                diagnostics.toList());
+        return new Result(
+                plan,
+                new Schedule(
+                        plan.hasChanges()
+                                ? Optional.of(ApplyGraphBuilder.build(draft.graph, plan, draft.walked, stillNeeded))
+                                : Optional.empty(),
+                        Map.copyOf(draft.settled)));
     }
 
     private boolean visit(Vertex vertex) {
         if (!draft.selection.vertices().contains(vertex)) {
             return false;
         }
-        Guard chosen = isDestroy() && !(vertex instanceof Vertex.OfVariable && vertex.module().isRoot()) ? new Guard(tolerated) : guard;
-        boolean succeeded = vertex instanceof Vertex.OfResource(ResourceBlock block) ? new ResourcePlanner(draft, draft.graph.resource(block)).plan(chosen) : draft.evaluation.visit(vertex, chosen);
+        Guard chosen = isDestroy()
+                        && !(vertex instanceof Vertex.OfVariable
+                                && vertex.module().isRoot())
+                ? new Guard(tolerated)
+                : guard;
+        boolean succeeded = vertex instanceof Vertex.OfResource(ResourceBlock block)
+                ? new ResourcePlanner(draft, draft.graph.resource(block)).plan(chosen)
+                : draft.evaluation.visit(vertex, chosen);
         if (vertex instanceof Vertex.OfProvider(ProviderBlock block) && usedProviders.contains(block)) {
             succeeded = start(block, chosen);
         }
@@ -96,13 +123,20 @@ public final class Planner {
     private boolean start(ProviderBlock block, Guard chosen) {
         ProviderPool pool = draft.evaluation.providers();
         List<ProviderInstance> instances = new ArrayList<>();
-        boolean known = chosen.attempt(block::toString, () -> pool.instances(block).forEach((key, configuration) -> {
-            if (draft.options.rounds()) {
-                FormerProviders.requireKnown(draft.graph, block.instance(key), configuration);
-            }
-            instances.add(block.instance(key));
-        }));
-        return known && (isDestroy() || Tasks.forEach(instances, draft.evaluation.context().parallelism(), instance -> chosen.attempt(instance::toString, () -> pool.get(instance))));
+        boolean known = chosen.attempt(
+                block::toString,
+                () -> pool.instances(block).forEach((key, configuration) -> {
+                    if (draft.options.rounds()) {
+                        FormerProviders.requireKnown(draft.graph, block.instance(key), configuration);
+                    }
+                    instances.add(block.instance(key));
+                }));
+        return known
+                && (isDestroy()
+                        || Tasks.forEach(
+                                instances,
+                                draft.evaluation.context().parallelism(),
+                                instance -> chosen.attempt(instance::toString, () -> pool.get(instance))));
     }
 
     /** The blocks on which objects depend that were put off or excluded. Their deletes wait as well. */
@@ -126,7 +160,10 @@ public final class Planner {
         List<ObjectAddress> orphans = new ArrayList<>();
         for (ObjectAddress address : List.copyOf(draft.objects.keySet())) {
             ResourceInstance instance = address.instance();
-            boolean unwanted = isDestroy() || ((address.deposed().isPresent() || !draft.evaluation.exists(instance)) && !isPutOff(instance.block()) && !stillNeeded.contains(instance.block()));
+            boolean unwanted = isDestroy()
+                    || ((address.deposed().isPresent() || !draft.evaluation.exists(instance))
+                            && !isPutOff(instance.block())
+                            && !stillNeeded.contains(instance.block()));
             if (unwanted && draft.selection.deletes(instance)) {
                 if (instance.resource().isManaged()) {
                     orphans.add(address);
@@ -135,10 +172,15 @@ public final class Planner {
                 }
             }
         }
-        boolean planned = Tasks.forEach(orphans, draft.evaluation.context().parallelism(), address -> guard.attempt(address::toString, () -> draft.evaluation.limited(() -> {
-            new OrphanPlanner(draft, address).plan(Objects.requireNonNull(draft.objects.get(address)));
-            return address;
-        })));
+        boolean planned = Tasks.forEach(
+                orphans,
+                draft.evaluation.context().parallelism(),
+                address -> guard.attempt(
+                        address::toString,
+                        () -> draft.evaluation.limited(() -> {
+                            new OrphanPlanner(draft, address).plan(Objects.requireNonNull(draft.objects.get(address)));
+                            return address;
+                        })));
         if (!planned) {
             diagnostics.addAll(tolerated.toList());
         }
@@ -146,10 +188,16 @@ public final class Planner {
 
     private void warnOfOptions() {
         if (!draft.selection.isWhole()) {
-            diagnostics.add(Diagnostic.warning("Resource targeting is in effect", "This plan leaves out a part of the configuration, so more changes may be pending."));
+            diagnostics.add(Diagnostic.warning(
+                    "Resource targeting is in effect",
+                    "This plan leaves out a part of the configuration, so more changes may be pending."));
         }
-        draft.options.replace().stream().filter(instance -> !draft.evaluation.exists(instance) && !deferred.hasErrors())
-                .forEach(instance -> diagnostics.add(Diagnostic.warning("Nothing to replace", "The configuration has no instance %s. If the resource has count or for_each, name one of its instances.".formatted(instance))));
+        draft.options.replace().stream()
+                .filter(instance -> !draft.evaluation.exists(instance) && !deferred.hasErrors())
+                .forEach(instance -> diagnostics.add(Diagnostic.warning(
+                        "Nothing to replace",
+                        "The configuration has no instance %s. If the resource has count or for_each, name one of its instances."
+                                .formatted(instance))));
     }
 
     private boolean isDestroy() {
@@ -157,6 +205,8 @@ public final class Planner {
     }
 
     private static List<ResourceChange> sorted(Map<ObjectAddress, ResourceChange> changes) {
-        return changes.values().stream().sorted(Comparator.comparing(ResourceChange::address)).toList();
+        return changes.values().stream()
+                .sorted(Comparator.comparing(ResourceChange::address))
+                .toList();
     }
 }

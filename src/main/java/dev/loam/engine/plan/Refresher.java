@@ -1,30 +1,42 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.value.Bytes;
-import dev.loam.engine.eval.Complaints;
-import dev.loam.engine.value.Equality;
-import dev.loam.engine.eval.Instance;
-import dev.loam.engine.change.LegacyBlocks;
-import java.util.List;
-import java.util.Map;
 import dev.loam.engine.address.ObjectAddress;
-import java.util.Optional;
-import dev.loam.engine.provider.Provider;
 import dev.loam.engine.address.ProviderInstance;
+import dev.loam.engine.change.LegacyBlocks;
+import dev.loam.engine.eval.Complaints;
+import dev.loam.engine.eval.Instance;
+import dev.loam.engine.plan.ObjectValues.Standing;
+import dev.loam.engine.provider.Provider;
+import dev.loam.engine.provider.Provider.Remote;
 import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.state.StoredObject;
+import dev.loam.engine.value.Bytes;
+import dev.loam.engine.value.Equality;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.Values;
-import dev.loam.engine.plan.ObjectValues.Standing;
-import dev.loam.engine.provider.Provider.Remote;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Brings one object up to date through one provider, and notes the result in the draft. */
-record Refresher(Draft draft, ObjectAddress address, ProviderInstance through, ProviderSchema.ResourceType type, Value meta, Complaints complaints) {
+record Refresher(
+        Draft draft,
+        ObjectAddress address,
+        ProviderInstance through,
+        ProviderSchema.ResourceType type,
+        Value meta,
+        Complaints complaints) {
     /** @param object its value has marks */
     record Refreshed(Remote object, StoredObject stored, ProviderSchema.ResourceType type) {}
 
     static Refresher of(Draft draft, Instance instance) {
-        return new Refresher(draft, ObjectAddress.current(instance.address()), instance.providerInstance(), instance.resource().type(), instance.meta(), instance.complaints());
+        return new Refresher(
+                draft,
+                ObjectAddress.current(instance.address()),
+                instance.providerInstance(),
+                instance.resource().type(),
+                instance.meta(),
+                instance.complaints());
     }
 
     /** Empty if the object is gone. */
@@ -34,7 +46,21 @@ record Refresher(Draft draft, ObjectAddress address, ProviderInstance through, P
         Value value = draft.objectValues.restored(type.schema(), read.value(), stored);
         if (!Equality.certainlyEqual(upgraded.value(), read.value())) {
             Value before = draft.objectValues.restored(type.schema(), upgraded.value(), stored);
-            draft.drift.put(address, new ResourceChange(address, draft.moves.origin(address.instance()), through, type, value.isNull() ? Action.DELETE : Action.UPDATE, ResourceChange.Reason.NONE, draft.objectValues.hiddenAsStored(before, stored), draft.objectValues.hiddenAsStored(value, stored), List.of(), Optional.empty(), Bytes.EMPTY, false));
+            draft.drift.put(
+                    address,
+                    new ResourceChange(
+                            address,
+                            draft.moves.origin(address.instance()),
+                            through,
+                            type,
+                            value.isNull() ? Action.DELETE : Action.UPDATE,
+                            ResourceChange.Reason.NONE,
+                            draft.objectValues.hiddenAsStored(before, stored),
+                            draft.objectValues.hiddenAsStored(value, stored),
+                            List.of(),
+                            Optional.empty(),
+                            Bytes.EMPTY,
+                            false));
         }
         if (value.isNull()) {
             draft.objects.remove(address);
@@ -49,14 +75,26 @@ record Refresher(Draft draft, ObjectAddress address, ProviderInstance through, P
     Refreshed adopt(String id, Value configuration, Standing standing) {
         List<Provider.Imported> imported = complaints.accept(provider().importById(type, id));
         if (imported.size() != 1) {
-            throw complaints.error(imported.isEmpty() ? "Import returned no resources" : "Multiple import states not supported", "An import block needs an id that stands for exactly one object, and the provider found %d.".formatted(imported.size())).exception();
+            throw complaints
+                    .error(
+                            imported.isEmpty()
+                                    ? "Import returned no resources"
+                                    : "Multiple import states not supported",
+                            "An import block needs an id that stands for exactly one object, and the provider found %d."
+                                    .formatted(imported.size()))
+                    .exception();
         }
         Remote found = imported.getFirst().object();
         Remote read = found.value().isNull() ? found : read(found);
         if (read.value().isNull()) {
-            throw complaints.error("Cannot import non-existent remote object", "The provider finds no object with this id. Check the id, and the region or endpoint that the provider is configured for.").exception();
+            throw complaints
+                    .error(
+                            "Cannot import non-existent remote object",
+                            "The provider finds no object with this id. Check the id, and the region or endpoint that the provider is configured for.")
+                    .exception();
         }
-        Remote object = new Remote(draft.objectValues.marked(type.schema(), read.value(), configuration), read.privateData());
+        Remote object =
+                new Remote(draft.objectValues.marked(type.schema(), read.value(), configuration), read.privateData());
         return keep(object, draft.objectValues.stored(through, type, object, standing, Map.of()));
     }
 
@@ -67,16 +105,23 @@ record Refresher(Draft draft, ObjectAddress address, ProviderInstance through, P
 
     private Remote upgrade(StoredObject stored) {
         Provider.Stored raw = new Provider.Stored(stored.schemaVersion(), stored.attributes(), stored.flatAttributes());
-        Optional<String> otherType = draft.moves.origin(address.instance()).map(origin -> origin.resource().type()).filter(name -> !name.equals(type.name()));
+        Optional<String> otherType = draft.moves
+                .origin(address.instance())
+                .map(origin -> origin.resource().type())
+                .filter(name -> !name.equals(type.name()));
         if (otherType.isPresent()) {
-            return complaints.accept(provider().move(stored.provider().source(), otherType.get(), raw, stored.privateData(), type));
+            return complaints.accept(
+                    provider().move(stored.provider().source(), otherType.get(), raw, stored.privateData(), type));
         }
         return new Remote(complaints.accept(provider().upgrade(type, raw)), stored.privateData());
     }
 
     private Remote read(Remote current) {
         Remote read = complaints.accept(provider().read(type, current, meta));
-        return read.value().isNull() ? read : new Remote(Values.unknownAsNull(LegacyBlocks.normalize(type.schema(), read.value())), read.privateData());
+        return read.value().isNull()
+                ? read
+                : new Remote(
+                        Values.unknownAsNull(LegacyBlocks.normalize(type.schema(), read.value())), read.privateData());
     }
 
     private Provider provider() {

@@ -1,24 +1,25 @@
 package dev.loam.engine.plan;
 
-import java.util.ArrayList;
-import dev.loam.engine.value.Bytes;
-import dev.loam.engine.analysis.CompiledResource;
-import dev.loam.engine.eval.Conditions;
-import java.util.function.Consumer;
-import dev.loam.engine.eval.Guard;
-import java.util.HashMap;
-import dev.loam.engine.eval.Instance;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.value.Marks;
 import dev.loam.engine.address.ObjectAddress;
-import java.util.Optional;
-import dev.loam.engine.change.Proposal;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.analysis.CompiledResource;
+import dev.loam.engine.change.Proposal;
+import dev.loam.engine.eval.Conditions;
+import dev.loam.engine.eval.Guard;
+import dev.loam.engine.eval.Instance;
 import dev.loam.engine.graph.Tasks;
+import dev.loam.engine.value.Bytes;
+import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
 /** Plans the configured instances of one resource block. */
 final class ResourcePlanner {
     private final Draft draft;
@@ -34,7 +35,9 @@ final class ResourcePlanner {
         Map<ResourceInstance, String> imports = new HashMap<>();
         // Whatever can put the block off comes before any of its instances is planned.
         boolean ready = guard.attempt(resource.block()::toString, () -> {
-            draft.evaluation.expand(resource).stream().filter(instance -> draft.selection.includes(instance.address())).forEach(instances::add);
+            draft.evaluation.expand(resource).stream()
+                    .filter(instance -> draft.selection.includes(instance.address()))
+                    .forEach(instances::add);
             instances.forEach(Instance::providerInstance);
             if (draft.options.mode() == PlanOptions.Mode.NORMAL) {
                 imports.putAll(Imports.resolve(resource, draft.evaluation));
@@ -46,18 +49,25 @@ final class ResourcePlanner {
         Consumer<Instance> step;
         if (resource.mode() == Resource.Mode.MANAGED) {
             noteOrphans();
-            step = instance -> new ManagedPlanner(draft, instance).plan(Optional.ofNullable(imports.get(instance.address())));
+            step = instance ->
+                    new ManagedPlanner(draft, instance).plan(Optional.ofNullable(imports.get(instance.address())));
         } else {
             List<ResourceBlock> awaited = draft.graph.dependencies().awaitedBy(resource);
-            step = resource.mode() == Resource.Mode.DATA ? instance -> data(instance, draft.hasPendingChange(awaited, instance)) : instance -> draft.evaluation.openEphemeral(instance, draft.hasPendingChange(awaited, instance));
+            step = resource.mode() == Resource.Mode.DATA
+                    ? instance -> data(instance, draft.hasPendingChange(awaited, instance))
+                    : instance -> draft.evaluation.openEphemeral(instance, draft.hasPendingChange(awaited, instance));
         }
-        return Tasks.forEach(instances, draft.evaluation.context().parallelism(), instance -> guard.attempt(instance.address()::toString, () -> step.accept(instance)));
+        return Tasks.forEach(
+                instances,
+                draft.evaluation.context().parallelism(),
+                instance -> guard.attempt(instance.address()::toString, () -> step.accept(instance)));
     }
 
     private void noteOrphans() {
         if (draft.options.mode() == PlanOptions.Mode.NORMAL) {
             draft.storedIn(resource.block()).stream()
-                    .filter(address -> draft.selection.includes(address.instance()) && (address.deposed().isPresent() || !draft.evaluation.exists(address.instance())))
+                    .filter(address -> draft.selection.includes(address.instance())
+                            && (address.deposed().isPresent() || !draft.evaluation.exists(address.instance())))
                     .forEach(address -> draft.note(address.instance(), Action.DELETE));
         }
     }
@@ -79,11 +89,19 @@ final class ResourcePlanner {
         Value value;
         if (mustWait || !configuration.isWhollyKnown()) {
             Value bare = Marks.strip(configuration);
-            instance.complaints().accept(draft.evaluation.limited(() -> instance.provider().validate(Resource.Mode.DATA, resource.type(), bare)));
-            value = draft.objectValues.marked(resource.schema(), Proposal.ofDeferredRead(resource.schema(), bare), configuration);
+            instance.complaints()
+                    .accept(draft.evaluation.limited(
+                            () -> instance.provider().validate(Resource.Mode.DATA, resource.type(), bare)));
+            value = draft.objectValues.marked(
+                    resource.schema(), Proposal.ofDeferredRead(resource.schema(), bare), configuration);
             if (normal) {
                 draft.objects.remove(address);
-                readInApply(instance, value, configuration.isWhollyKnown() ? ResourceChange.Reason.READ_BECAUSE_DEPENDENCY_PENDING : ResourceChange.Reason.READ_BECAUSE_CONFIG_UNKNOWN);
+                readInApply(
+                        instance,
+                        value,
+                        configuration.isWhollyKnown()
+                                ? ResourceChange.Reason.READ_BECAUSE_DEPENDENCY_PENDING
+                                : ResourceChange.Reason.READ_BECAUSE_CONFIG_UNKNOWN);
             }
         } else {
             value = draft.evaluation.limited(() -> DataReader.read(instance, configuration, draft.objectValues));
@@ -97,7 +115,19 @@ final class ResourcePlanner {
     }
 
     private void readInApply(Instance instance, Value after, ResourceChange.Reason reason) {
-        draft.add(new ResourceChange(ObjectAddress.current(instance.address()), Optional.empty(), instance.providerInstance(), resource.type(), Action.READ, reason, Value.nullOf(resource.schema().type()), after, List.of(), Optional.empty(), Bytes.EMPTY, false));
+        draft.add(new ResourceChange(
+                ObjectAddress.current(instance.address()),
+                Optional.empty(),
+                instance.providerInstance(),
+                resource.type(),
+                Action.READ,
+                reason,
+                Value.nullOf(resource.schema().type()),
+                after,
+                List.of(),
+                Optional.empty(),
+                Bytes.EMPTY,
+                false));
     }
 
     private void settle(Instance instance, Value value) {

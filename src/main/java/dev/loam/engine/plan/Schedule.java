@@ -1,10 +1,11 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.graph.Dag;
+import dev.loam.engine.value.Value;
 import java.util.Map;
 import java.util.Optional;
-import dev.loam.engine.address.ResourceInstance;
-import dev.loam.engine.value.Value;
+
 /**
  * What an apply follows. The planner has made every decision in it.
  *

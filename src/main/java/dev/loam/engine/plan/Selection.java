@@ -1,19 +1,20 @@
 package dev.loam.engine.plan;
 
-import java.util.ArrayList;
-import dev.loam.engine.analysis.BlockGraph;
-import dev.loam.engine.diagnostic.Diagnostic;
-import java.util.HashSet;
 import dev.loam.engine.address.InstanceKey;
-import java.util.List;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
-import java.util.Set;
-import dev.loam.engine.state.State;
 import dev.loam.engine.address.Target;
+import dev.loam.engine.analysis.BlockGraph;
 import dev.loam.engine.analysis.Vertex;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.state.State;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
 /** The part of the configuration and the state that targets or excludes leave to a plan. */
 final class Selection {
     private final BlockGraph graph;
@@ -24,14 +25,19 @@ final class Selection {
 
     Selection(BlockGraph graph, PlanOptions options, State state) {
         if (!options.targets().isEmpty() && !options.excludes().isEmpty()) {
-            throw Diagnostic.error("Invalid combination of arguments", "Targets and excludes cannot be used together.").exception();
+            throw Diagnostic.error("Invalid combination of arguments", "Targets and excludes cannot be used together.")
+                    .exception();
         }
         this.graph = graph;
         this.options = options;
         if (isDestroy() && !isWhole()) {
             entangle(state);
         }
-        this.vertices = !options.targets().isEmpty() ? targeted(state) : !options.excludes().isEmpty() && !isDestroy() ? notExcluded() : Set.copyOf(graph.order().vertices());
+        this.vertices = !options.targets().isEmpty()
+                ? targeted(state)
+                : !options.excludes().isEmpty() && !isDestroy()
+                        ? notExcluded()
+                        : Set.copyOf(graph.order().vertices());
     }
 
     boolean isWhole() {
@@ -50,9 +56,13 @@ final class Selection {
         ResourceBlock block = instance.block();
         boolean walked = vertices.contains(new Vertex.OfResource(block));
         if (options.targets().isEmpty()) {
-            return isDestroy() || (!contains(options.excludes(), instance) && (walked || !graph.resources().containsKey(block)));
+            return isDestroy()
+                    || (!contains(options.excludes(), instance)
+                            && (walked || !graph.resources().containsKey(block)));
         }
-        return contains(options.targets(), instance) || entangled.contains(block) || (walked && !touches(options.targets(), block));
+        return contains(options.targets(), instance)
+                || entangled.contains(block)
+                || (walked && !touches(options.targets(), block));
     }
 
     /** Whether an object that is due for deletion is deleted. */
@@ -60,7 +70,9 @@ final class Selection {
         if (isWhole() || !isDestroy()) {
             return includes(instance);
         }
-        boolean named = contains(options.targets(), instance) || contains(options.excludes(), instance) || entangled.contains(instance.block());
+        boolean named = contains(options.targets(), instance)
+                || contains(options.excludes(), instance)
+                || entangled.contains(instance.block());
         return named == options.excludes().isEmpty();
     }
 
@@ -73,7 +85,11 @@ final class Selection {
         if (!isDestroy() || isWhole()) {
             return isDestroy();
         }
-        return graph.dependencies().of(output).stream().anyMatch(block -> (entangled.contains(block) || touches(options.targets(), block) || touches(options.excludes(), block)) == options.excludes().isEmpty());
+        return graph.dependencies().of(output).stream()
+                .anyMatch(block -> (entangled.contains(block)
+                                || touches(options.targets(), block)
+                                || touches(options.excludes(), block))
+                        == options.excludes().isEmpty());
     }
 
     private boolean isDestroy() {
@@ -89,7 +105,8 @@ final class Selection {
             }
             if (contains(options.excludes(), address.instance())) {
                 entangled.addAll(dependencies);
-            } else if (!touches(options.targets(), block) && dependencies.stream().anyMatch(dependency -> touches(options.targets(), dependency))) {
+            } else if (!touches(options.targets(), block)
+                    && dependencies.stream().anyMatch(dependency -> touches(options.targets(), dependency))) {
                 entangled.add(block);
             }
         });
@@ -97,11 +114,17 @@ final class Selection {
 
     private Set<Vertex> targeted(State state) {
         List<Vertex> roots = new ArrayList<>();
-        graph.resources().keySet().stream().filter(block -> touches(options.targets(), block) || entangled.contains(block)).map(Vertex.OfResource::new).forEach(roots::add);
+        graph.resources().keySet().stream()
+                .filter(block -> touches(options.targets(), block) || entangled.contains(block))
+                .map(Vertex.OfResource::new)
+                .forEach(roots::add);
         Set<Vertex> needed = graph.order().withAncestors(roots);
         state.objects().forEach((address, object) -> {
             ResourceBlock block = address.instance().block();
-            if (graph.providers().containsKey(object.provider().block()) && (contains(options.targets(), address.instance()) || entangled.contains(block) || needed.contains(new Vertex.OfResource(block)))) {
+            if (graph.providers().containsKey(object.provider().block())
+                    && (contains(options.targets(), address.instance())
+                            || entangled.contains(block)
+                            || needed.contains(new Vertex.OfResource(block)))) {
                 roots.add(new Vertex.OfProvider(object.provider().block()));
             }
         });
@@ -118,12 +141,20 @@ final class Selection {
 
     /** An exclude with a key leaves the block's other instances in the plan, though not what depends on the block. */
     private Set<Vertex> notExcluded() {
-        List<Vertex> named = graph.resources().keySet().stream().filter(block -> touches(options.excludes(), block)).<Vertex>map(Vertex.OfResource::new).toList();
+        List<Vertex> named = graph.resources().keySet().stream()
+                .filter(block -> touches(options.excludes(), block))
+                .<Vertex>map(Vertex.OfResource::new)
+                .toList();
         Set<Vertex> dropped = graph.order().withDescendants(named);
-        List<Target> whole = options.excludes().stream().filter(target -> target.key() instanceof InstanceKey.None && target.module().steps().stream().allMatch(step -> step.key() instanceof InstanceKey.None)).toList();
+        List<Target> whole = options.excludes().stream()
+                .filter(target -> target.key() instanceof InstanceKey.None
+                        && target.module().steps().stream().allMatch(step -> step.key() instanceof InstanceKey.None))
+                .toList();
         Set<Vertex> kept = new HashSet<>();
         for (Vertex vertex : graph.order().vertices()) {
-            boolean inPart = vertex instanceof Vertex.OfResource(ResourceBlock block) && !touches(whole, block) && graph.order().prerequisites(vertex).stream().noneMatch(dropped::contains);
+            boolean inPart = vertex instanceof Vertex.OfResource(ResourceBlock block)
+                    && !touches(whole, block)
+                    && graph.order().prerequisites(vertex).stream().noneMatch(dropped::contains);
             if (inPart || !dropped.contains(vertex)) {
                 kept.add(vertex);
             }
@@ -132,7 +163,11 @@ final class Selection {
     }
 
     private static boolean touches(List<Target> targets, ResourceBlock block) {
-        return targets.stream().anyMatch(target -> target.resource().map(resource -> block.equals(new ResourceBlock(target.module().path(), resource))).orElseGet(() -> target.module().path().contains(block.module())));
+        return targets.stream()
+                .anyMatch(target -> target.resource()
+                        .map(resource ->
+                                block.equals(new ResourceBlock(target.module().path(), resource)))
+                        .orElseGet(() -> target.module().path().contains(block.module())));
     }
 
     private static boolean contains(List<Target> targets, ResourceInstance instance) {
@@ -141,12 +176,17 @@ final class Selection {
 
     private static boolean contains(Target target, ResourceInstance instance) {
         if (target.resource().isPresent()) {
-            return target.module().equals(instance.module()) && target.resource().get().equals(instance.resource()) && (target.key() instanceof InstanceKey.None || target.key().equals(instance.key()));
+            return target.module().equals(instance.module())
+                    && target.resource().get().equals(instance.resource())
+                    && (target.key() instanceof InstanceKey.None || target.key().equals(instance.key()));
         }
         List<ModuleInstance.Step> wanted = target.module().steps();
         List<ModuleInstance.Step> actual = instance.module().steps();
         int last = wanted.size() - 1;
-        return actual.size() > last && wanted.subList(0, last).equals(actual.subList(0, last)) && wanted.get(last).call().equals(actual.get(last).call())
-                && (wanted.get(last).key() instanceof InstanceKey.None || wanted.get(last).key().equals(actual.get(last).key()));
+        return actual.size() > last
+                && wanted.subList(0, last).equals(actual.subList(0, last))
+                && wanted.get(last).call().equals(actual.get(last).call())
+                && (wanted.get(last).key() instanceof InstanceKey.None
+                        || wanted.get(last).key().equals(actual.get(last).key()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.loam.engine.plugin;
 
+import dev.loam.engine.cache.Recent;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.process.Children;
 import dev.loam.engine.provider.ProviderPackage;

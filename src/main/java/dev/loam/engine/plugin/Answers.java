@@ -1,5 +1,6 @@
 package dev.loam.engine.plugin;
 
+import dev.loam.engine.cache.Recent;
 import dev.loam.engine.provider.Provider;
 import dev.loam.engine.provider.ProviderDiagnostic;
 import dev.loam.engine.provider.ProviderSchema.ResourceType;

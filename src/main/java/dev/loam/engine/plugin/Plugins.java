@@ -1,6 +1,7 @@
 package dev.loam.engine.plugin;
 
 import dev.loam.engine.address.ProviderSource;
+import dev.loam.engine.cache.Recent;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.process.Children;
 import dev.loam.engine.provider.ProviderFactory;

@@ -2,6 +2,7 @@ package dev.loam.engine.plugin;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import dev.loam.engine.cache.Recent;
 import dev.loam.engine.provider.ProviderPackage;
 import java.io.File;
 import java.io.FileOutputStream;

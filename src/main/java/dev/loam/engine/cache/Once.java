@@ -1,8 +1,9 @@
-package dev.loam.engine.graph;
+package dev.loam.engine.cache;
 
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A value that the first thread to ask works out, while the others wait. A failure is kept too. */
 public final class Once<T> implements Supplier<T> {
     private final Supplier<T> work;

@@ -1,4 +1,4 @@
-package dev.loam.engine.install;
+package dev.loam.engine.cache;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,12 +10,13 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 
 /** Digests in lower-case hex. */
-final class Sha256 {
+public final class Sha256 {
     private Sha256() {}
 
-    static MessageDigest start() {
+    public static MessageDigest start() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException impossible) {
@@ -23,11 +24,11 @@ final class Sha256 {
         }
     }
 
-    static String of(byte[] content) {
+    public static String of(byte[] content) {
         return HexFormat.of().formatHex(start().digest(content));
     }
 
-    static String of(Path file) throws IOException {
+    public static String of(Path file) throws IOException {
         MessageDigest digest = start();
         try (InputStream content = Files.newInputStream(file)) {
             content.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
@@ -36,7 +37,11 @@ final class Sha256 {
     }
 
     /** No two lists of parts give the same digest. */
-    static String ofParts(String... parts) {
+    public static String ofParts(String... parts) {
+        return ofParts(List.of(parts));
+    }
+
+    public static String ofParts(List<String> parts) {
         StringBuilder joined = new StringBuilder();
         for (String part : parts) {
             joined.append(part.length()).append(':').append(part);
