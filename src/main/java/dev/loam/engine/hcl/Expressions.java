@@ -81,6 +81,9 @@ public final class Expressions {
             case Expression.BareKey(String name, SourceRange range) -> named(name, range);
             case Expression.Literal(BoolValue truth, SourceRange range) -> named(String.valueOf(truth.isTrue()), range);
             case Expression.Literal(NullValue _, SourceRange range) -> named("null", range);
+            case Expression.Access access
+            when access.source() instanceof Expression.Literal keyword ->
+                asKeyword(keyword).map(name -> new Expression.Traversal(name, access.steps(), access.range()));
             default -> Optional.empty();
         };
     }
