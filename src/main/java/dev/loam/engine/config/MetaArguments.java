@@ -81,7 +81,9 @@ final class MetaArguments {
             key = Optional.of(index.key());
             expression = index.collection();
         }
-        if (expression instanceof Expression.Traversal traversal) {
+        Optional<Expression.Traversal> named = Expressions.asTraversal(expression);
+        if (named.isPresent()) {
+            Expression.Traversal traversal = named.get();
             List<Expression.Step> steps = traversal.steps();
             if (key.isEmpty() && steps.size() == 2 && steps.getLast() instanceof Expression.Step.Key constant) {
                 key = Optional.of(new Expression.Literal(constant.key(), constant.range()));

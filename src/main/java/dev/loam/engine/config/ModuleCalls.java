@@ -64,11 +64,8 @@ final class ModuleCalls {
         }
         Map<ProviderName, ProviderReference> providers = new LinkedHashMap<>();
         for (Map.Entry<Expression, Expression> item : items.orElse(List.of())) {
-            Expression key = Expressions.asTraversal(item.getKey())
-                    .map(Expression.class::cast)
-                    .orElse(item.getKey());
             Optional<ProviderReference> outer = MetaArguments.providerReference(arguments, item.getValue());
-            MetaArguments.providerReference(arguments, key).ifPresent(inner -> {
+            MetaArguments.providerReference(arguments, item.getKey()).ifPresent(inner -> {
                 if (inner.key().isPresent()) {
                     diagnostics.error(
                             inner.range(),
@@ -87,7 +84,10 @@ final class ModuleCalls {
 
     static void checkArguments(ModuleCall call, Map<String, Variable> variables, Diagnostics diagnostics) {
         call.arguments().forEach((name, argument) -> {
-            if (!variables.containsKey(name)) {
+            Variable variable = variables.get(name);
+            if (variable != null) {
+                IgnoredAttributes.warn(argument.expression(), variable, diagnostics);
+            } else {
                 diagnostics.error(
                         argument.nameRange(),
                         "Unsupported argument",

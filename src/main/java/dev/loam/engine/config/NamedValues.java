@@ -43,7 +43,7 @@ final class NamedValues {
         boolean nullable = arguments.flag("nullable", true);
         List<Condition> validations = MetaArguments.conditions(arguments, "validation");
         validations.forEach(validation -> checkRefersToItself(name, validation.condition(), diagnostics));
-        return new Variable(
+        Variable variable = new Variable(
                 name,
                 type,
                 arguments
@@ -56,6 +56,8 @@ final class NamedValues {
                 arguments.deprecation(),
                 validations,
                 block.header());
+        arguments.expression("default").ifPresent(written -> IgnoredAttributes.warn(written, variable, diagnostics));
+        return variable;
     }
 
     private static Value defaultValue(Expression written, TypeConstraint type, boolean nullable) {

@@ -118,7 +118,10 @@ public final class RootVariables {
                         variable -> constant(assignment::expression, variable, false),
                         Optional.of(place),
                         place.toString()));
-        if (!declared.containsKey(assignment.name())) {
+        Variable target = declared.get(assignment.name());
+        if (target != null) {
+            IgnoredAttributes.warn(assignment.expression(), target, findings);
+        } else {
             // Without a place, since the line that would be shown may hold a secret under a misspelt name.
             findings.add(undeclared(assignment.name(), place.toString()).asWarning());
         }

@@ -15,7 +15,8 @@ public final class NumberValue implements Value, Comparable<NumberValue> {
     static final int TEXT_PRECISION = 512;
     private static final int INTEGER_PRECISION = 64;
     private static final int DOUBLE_PRECISION = 53;
-    private static final int MAX_BINARY_EXPONENT = (int) (ValueLimits.MAX_DECIMAL_EXPONENT * 3.3222);
+    private static final int MAX_BINARY_EXPONENT =
+            (int) Math.ceil(ValueLimits.MAX_DECIMAL_EXPONENT * Math.log(10) / Math.log(2));
 
     /** The value, if {@link #wide} is null and the number is finite. Every whole number that fits is held here. */
     private final long small;

@@ -1,0 +1,42 @@
+package dev.loam.engine.config;
+
+import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.files.Folder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Configurations written on one line: " ; " is a line break, and "@name " starts a file other than main.tf. */
+final class Layouts {
+    static final ModuleFetcher NO_FETCHER = (_, source, _) -> {
+        throw Diagnostic.error("Not fetched", source).exception();
+    };
+
+    private Layouts() {}
+
+    static void write(Path directory, String layout) {
+        try {
+            for (String file : (layout.startsWith("@") ? layout.substring(1) : "main.tf " + layout).split(" @", -1)) {
+                String[] parts = file.split(" ", 2);
+                Path path = directory.resolve(parts[0]);
+                Files.createDirectories(path.getParent());
+                Files.writeString(path, parts[1].replace(" ; ", "\n") + "\n");
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    static ConfigLoader.Request request(
+            Path directory, List<VariableInput> environment, List<VariableInput> variables, ModuleFetcher fetcher) {
+        return new ConfigLoader.Request(
+                Folder.unconfined(directory), "default", environment, variables, fetcher, new Cancellation());
+    }
+
+    static ConfigLoader.Loaded load(Path directory, VariableInput... variables) {
+        return new ConfigLoader().load(request(directory, List.of(), List.of(variables), NO_FETCHER));
+    }
+}
