@@ -17,7 +17,7 @@ import java.util.Map;
 final class Admission {
     private static final long MIB = 1 << 20;
     /** Smaller providers never wait: the number of runs at a time bounds them. */
-    private static final long LARGE = 40 * MIB;
+    private static final long LARGE = 48 * MIB;
 
     private static final int INSTANCES_ASSUMED = 3;
     private static final Duration LONGEST_WAIT_WHILE_HOLDING = Duration.ofMinutes(1);
@@ -47,7 +47,7 @@ final class Admission {
 
     /** A provider's private memory grows with its code: 8 MiB for the smallest, 115 MiB and more for aws. */
     static long estimate(ProviderPackage unpacked) {
-        return 16 * MIB + Math.min(unpacked.executable().toFile().length() / 5, 160 * MIB);
+        return 16 * MIB + Math.min(unpacked.executable().toFile().length() / 4, 200 * MIB);
     }
 
     /** Returns, when the run may start a process of this size, what to call when that process has ended. */

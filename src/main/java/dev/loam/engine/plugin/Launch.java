@@ -4,6 +4,7 @@ import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.process.Child;
 import dev.loam.engine.process.Children;
+import dev.loam.engine.process.PinnedFile;
 import dev.loam.engine.provider.ProviderPackage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,20 +40,17 @@ final class Launch {
         Child child = null;
         boolean connected = false;
         try {
-            Optional<MutualTls> tls = plugins.settings().mutualTls() ? Optional.of(new MutualTls()) : Optional.empty();
+            Optional<MutualTls> tls = needsTls() ? Optional.of(new MutualTls()) : Optional.empty();
             child = children.start(
                     unpacked.executable(), unpacked.directory(), folder -> environment(folder, tls), this::printed);
             var _ = child.exitCode().thenRun(onExit).thenRun(() -> handshakeLine.complete(""));
             Transport transport = plugins.transport();
             Handshake handshake = Handshake.parse(awaitHandshake(child));
-            if (tls.isPresent()
-                    && !child.temporaryFolder().equals(handshake.socket().getParent())) {
-                throw new IOException("Its socket is not in the folder that it was given.");
-            }
+            Path socket = isShared() ? ownSocket(child, handshake.socket()) : handshake.socket();
             Connection connection = new Connection(
                     unpacked.source(),
                     child,
-                    transport.connect(handshake, tls, plugins.settings().largestReply()),
+                    transport.connect(socket, handshake, tls, plugins.settings().largestReply()),
                     handshake.protocol(),
                     cancellation,
                     plugins.listener());
@@ -81,6 +79,28 @@ final class Launch {
         }
     }
 
+    private boolean isShared() {
+        return plugins.settings().guard() != Plugins.Guard.NONE;
+    }
+
+    private boolean needsTls() {
+        return switch (plugins.settings().guard()) {
+            case NONE -> false;
+            case MUTUAL_TLS -> true;
+            case SANDBOX_OR_MUTUAL_TLS -> !children.isolatesSockets();
+        };
+    }
+
+    /** Otherwise a provider could name another's socket, or link to it, and have Loam make calls there. */
+    private Path ownSocket(Child child, Path named) throws IOException {
+        Optional<PinnedFile> socket = PinnedFile.of(named);
+        socket.ifPresent(file -> children.onClose(file::close));
+        if (socket.isEmpty() || !socket.get().location().startsWith(child.temporaryFolder())) {
+            throw new IOException("Its socket is not in the folder that it was given.");
+        }
+        return socket.get().handle();
+    }
+
     private String awaitHandshake(Child child) throws IOException {
         Duration patience = plugins.settings().handshakeTimeout();
         String line;
@@ -103,7 +123,7 @@ final class Launch {
     private void printed(String line) {
         if (!handshakeLine.isDone() && Handshake.is(line)) {
             handshakeLine.complete(line);
-        } else if (!plugins.settings().mutualTls() && wantsLogs()) {
+        } else if (!isShared() && wantsLogs()) {
             // Logs hold secrets, so only a user's own command shows them.
             System.err.println(unpacked.source().type() + ": " + line.replaceAll("\\p{Cc}", " "));
         }
@@ -119,6 +139,10 @@ final class Launch {
 
     private Map<String, String> environment(Path temporaryFolder, Optional<MutualTls> tls) {
         Map<String, String> added = new HashMap<>();
+        // A short life is better spent on less collecting, and in the sandbox Go cannot see the container's CPU limit.
+        added.put("GOGC", "200");
+        added.put("GOMAXPROCS", Integer.toString(Runtime.getRuntime().availableProcessors()));
+        added.keySet().removeAll(children.context().environment().keySet());
         if (!wantsLogs()) {
             added.put("TF_LOG_SDK", "off");
             added.put(

@@ -17,24 +17,36 @@ public final class Plugins implements AutoCloseable {
         void called(ProviderSource provider, String call, Duration duration, boolean answered);
     }
 
+    /** How only the run that started a provider gets to call it. */
+    public enum Guard {
+        /** All runs are one user's. */
+        NONE,
+        MUTUAL_TLS,
+        /** The sandbox where the kernel lets it guard sockets, which spares each launch its P-521 keys; mutual TLS elsewhere. */
+        SANDBOX_OR_MUTUAL_TLS
+    }
+
     /**
-     * @param mutualTls whether only the run that started a provider can call it
      * @param largestReply in bytes
      * @param memoryBudget the bytes that all provider processes together should stay within
      */
-    public record Settings(boolean mutualTls, int largestReply, long memoryBudget, Duration handshakeTimeout) {
+    public record Settings(Guard guard, int largestReply, long memoryBudget, Duration handshakeTimeout) {
         /** For a process that runs one user's configuration. */
         public static Settings local() {
-            return new Settings(false, Integer.MAX_VALUE, Long.MAX_VALUE, Duration.ofMinutes(1));
+            return new Settings(Guard.NONE, Integer.MAX_VALUE, Long.MAX_VALUE, Duration.ofMinutes(1));
         }
 
         /** For a process that tenants share. */
         public static Settings shared() {
-            return new Settings(true, 64 << 20, Admission.defaultBudget(), Duration.ofMinutes(1));
+            return new Settings(Guard.MUTUAL_TLS, 64 << 20, Admission.defaultBudget(), Duration.ofMinutes(1));
         }
 
         public Settings withMemoryBudget(long bytes) {
-            return new Settings(mutualTls, largestReply, bytes, handshakeTimeout);
+            return new Settings(guard, largestReply, bytes, handshakeTimeout);
+        }
+
+        public Settings withGuard(Guard other) {
+            return new Settings(other, largestReply, memoryBudget, handshakeTimeout);
         }
     }
 

@@ -11,15 +11,21 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** gRPC over Unix sockets, on one small event loop for all providers. Messages pass as bytes. */
 final class Transport implements AutoCloseable {
     static final MethodDescriptor<byte[], byte[]> PRINTED =
             method("plugin.GRPCStdio/StreamStdio", MethodDescriptor.MethodType.SERVER_STREAMING);
+
+    /** Held, so that its level stays set. */
+    private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
     private static final int FLOW_WINDOW = 4 << 20;
     private static final Map<String, MethodDescriptor<byte[], byte[]>> METHODS = new ConcurrentHashMap<>();
@@ -27,6 +33,11 @@ final class Transport implements AutoCloseable {
     private final EventLoopGroup loops = new NioEventLoopGroup(
             Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 4),
             Thread.ofPlatform().daemon().name("provider-calls-", 0).factory());
+
+    Transport() {
+        // Every failure is reported with its call, and gRPC would log it once more.
+        GRPC_LOG.setLevel(Level.SEVERE);
+    }
 
     static MethodDescriptor<byte[], byte[]> method(Call call, int protocol) {
         return METHODS.computeIfAbsent(call.path(protocol), path -> method(path, MethodDescriptor.MethodType.UNARY));
@@ -39,8 +50,9 @@ final class Transport implements AutoCloseable {
                 .build();
     }
 
-    ManagedChannel connect(Handshake handshake, Optional<MutualTls> tls, int largestReply) throws IOException {
-        NettyChannelBuilder builder = NettyChannelBuilder.forAddress(UnixDomainSocketAddress.of(handshake.socket()))
+    ManagedChannel connect(Path socket, Handshake handshake, Optional<MutualTls> tls, int largestReply)
+            throws IOException {
+        NettyChannelBuilder builder = NettyChannelBuilder.forAddress(UnixDomainSocketAddress.of(socket))
                 .channelType(NioDomainSocketChannel.class, UnixDomainSocketAddress.class)
                 .eventLoopGroup(loops)
                 .withOption(ChannelOption.SO_KEEPALIVE, null)

@@ -47,6 +47,11 @@ public final class Children implements AutoCloseable {
         return context;
     }
 
+    /** Whether the kernel keeps every child of this launcher from the Unix sockets in another's temporary folder. */
+    public boolean isolatesSockets() {
+        return spawner.isolatesSockets();
+    }
+
     /** Runs a command to its end, or until the cancellation, and passes on each line that it prints. */
     public Exit run(
             List<String> command,

@@ -94,6 +94,11 @@ final class DirectSpawner implements Spawner {
     }
 
     @Override
+    public boolean isolatesSockets() {
+        return false;
+    }
+
+    @Override
     public long outputLimit() {
         return Long.MAX_VALUE;
     }

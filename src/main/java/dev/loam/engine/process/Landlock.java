@@ -10,6 +10,7 @@ import java.nio.file.Path;
 final class Landlock implements AutoCloseable {
     static final int ABI_WITH_TRUNCATION = 3;
     static final int ABI_WITH_SCOPES = 6;
+    static final int ABI_WITH_SOCKETS = 9;
 
     private static final long EXECUTE = 1;
     private static final long WRITE_FILE = 1 << 1;
@@ -31,7 +32,7 @@ final class Landlock implements AutoCloseable {
         handled = ALL_IN_ABI_1
                 | (abi >= 2 ? MOVE_BETWEEN_DIRECTORIES : 0)
                 | (abi >= ABI_WITH_TRUNCATION ? TRUNCATE : 0)
-                | (abi >= 9 ? CONNECT_TO_SOCKET : 0);
+                | (abi >= ABI_WITH_SOCKETS ? CONNECT_TO_SOCKET : 0);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = arena.allocateFrom(
                     ValueLayout.JAVA_LONG, handled, 0, abi >= ABI_WITH_SCOPES ? ABSTRACT_SOCKETS_AND_SIGNALS : 0);

@@ -95,6 +95,11 @@ final class Sandbox implements Spawner {
     }
 
     @Override
+    public boolean isolatesSockets() {
+        return abi >= Landlock.ABI_WITH_SOCKETS;
+    }
+
+    @Override
     public long outputLimit() {
         return limits.output();
     }

@@ -29,4 +29,6 @@ interface Spawner {
 
     /** How many bytes one process may print. */
     long outputLimit();
+
+    boolean isolatesSockets();
 }

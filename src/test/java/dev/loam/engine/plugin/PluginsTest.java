@@ -36,7 +36,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class PluginsTest {
     @TempDir
@@ -85,9 +85,10 @@ class PluginsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void takesAnObjectThroughItsLife(boolean mutualTls) throws IOException {
-        plugins(mutualTls ? Plugins.Settings.shared() : Plugins.Settings.local());
+    @EnumSource
+    void takesAnObjectThroughItsLife(Plugins.Guard guard) throws IOException {
+        plugins(Plugins.Settings.shared().withGuard(guard));
+        children = guard == Plugins.Guard.NONE ? children : Launcher.sandboxed().open(context(folder, Map.of()));
         ProviderFactory factory = factory("local");
         var type = managed(factory, "local_file");
         Provider provider = configured(factory, "{}");
@@ -247,7 +248,7 @@ class PluginsTest {
 
     @Test
     void aProviderThatNeverAnswersIsEnded() throws IOException {
-        plugins(new Plugins.Settings(false, 1 << 20, Long.MAX_VALUE, Duration.ofSeconds(1)));
+        plugins(new Plugins.Settings(Plugins.Guard.NONE, 1 << 20, Long.MAX_VALUE, Duration.ofSeconds(1)));
         var silent = factory(scripted(cache.resolve("p"), "echo $$ > pid; echo waiting; exec sleep 600"));
 
         assertThatThrownBy(silent::schema)
@@ -261,10 +262,27 @@ class PluginsTest {
     void refusesOtherProtocolsAndForeignSockets() throws IOException {
         plugins(Plugins.Settings.shared());
         var old = factory(scripted(cache.resolve("old"), "echo \"1|4|unix|$TMPDIR/s|netrpc\"; exec sleep 600"));
-        var foreign = factory(scripted(cache.resolve("foreign"), "echo \"1|5|unix|$PWD/s|grpc|x\"; exec sleep 600"));
+        var foreign = factory(scripted(
+                cache.resolve("foreign"),
+                "touch s; ln -s $PWD/s $TMPDIR/s; echo \"1|5|unix|$TMPDIR/s|grpc|x\"; exec sleep 600"));
 
         assertThatThrownBy(old::schema).hasMessageContaining("protocol 4");
         assertThatThrownBy(foreign::schema).hasMessageContaining("not in the folder");
+    }
+
+    @Test
+    void aProviderAnswersOnlyTheKeyThatItWasStartedFor() throws IOException {
+        plugins(Plugins.Settings.shared().withGuard(Plugins.Guard.SANDBOX_OR_MUTUAL_TLS));
+        String program = " exec " + unpacked("null").executable();
+        var anotherRuns = factory(scripted(
+                cache.resolve("a"),
+                "export PLUGIN_CLIENT_CERT='%s';".formatted(new MutualTls().certificatePem()) + program));
+        var cleartext = factory(scripted(cache.resolve("b"), "unset PLUGIN_CLIENT_CERT;" + program));
+
+        assertThatThrownBy(anotherRuns::schema).hasMessageContaining("GetProviderSchema call");
+        assertThatThrownBy(cleartext::schema).hasMessageContaining("does not offer mutual TLS");
+        assertThat(factory(scripted(cache.resolve("c"), program)).schema().typeNames(Resource.Mode.MANAGED))
+                .isNotEmpty();
     }
 
     @Test
@@ -286,7 +304,7 @@ class PluginsTest {
 
     @Test
     void aReplyOverTheLimitIsRefused() throws IOException {
-        plugins(new Plugins.Settings(false, 100_000, Long.MAX_VALUE, Duration.ofMinutes(1)));
+        plugins(new Plugins.Settings(Plugins.Guard.NONE, 100_000, Long.MAX_VALUE, Duration.ofMinutes(1)));
         Files.writeString(folder.resolve("large"), "x".repeat(100_000));
         ProviderFactory factory = factory("local");
         var type =

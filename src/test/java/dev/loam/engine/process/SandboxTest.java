@@ -170,6 +170,22 @@ class SandboxTest {
         assertThat(isRunning(pid)).isFalse();
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, NEWEST})
+    void saysTrulyWhetherItGuardsSockets(int abi) throws IOException {
+        try (var server = java.nio.channels.ServerSocketChannel.open(java.net.StandardProtocolFamily.UNIX);
+                Children children =
+                        sandbox(abi, SystemFiles.USUAL, Sandbox.Limits.USUAL).open(context())) {
+            server.bind(java.net.UnixDomainSocketAddress.of(root.resolve("other/socket")));
+
+            var exit = shell(
+                    children,
+                    "perl -MIO::Socket::UNIX -e 'print IO::Socket::UNIX->new(q(../other/socket)) ? q(connected) : $!'");
+
+            assertThat(exit.output()).isEqualTo(children.isolatesSockets() ? "Permission denied" : "connected");
+        }
+    }
+
     @Test
     void credentialsInASystemFolderStayHidden() throws IOException {
         Path system = Files.createDirectories(root.resolve("system"));
