@@ -18,7 +18,8 @@ import java.util.function.Supplier;
 
 /**
  * One evaluation of one expression. A part that fails notes a problem and yields an unknown, and the work goes on: so all
- * errors are found, and a failed branch still has a type to unify with the other.
+ * errors are found, and a failed branch still has a type to unify with the other. Some unknown results drop the marks of
+ * their parts, here and in the other evaluators, exactly where tofu's do; the known result has them.
  */
 final class Evaluation {
     private final List<Problem> problems = new ArrayList<>();
@@ -93,7 +94,13 @@ final class Evaluation {
         boolean known = true;
         for (Expression.ObjectConstructor.Item item : object.items()) {
             int before = checkpoint();
-            Value key = operand(item.key(), Type.STRING, "Invalid object key", scope);
+            Value key = item.key() instanceof Expression.Traversal
+                    ? fail(
+                            item.key(),
+                            scope,
+                            "Ambiguous attribute key",
+                            "If this key is a reference, put it in parentheses. If it is text, put it in quotes.")
+                    : operand(item.key(), Type.STRING, "Invalid object key", scope);
             known &= !failedSince(before);
             Value value = value(item.value(), scope);
             marks = Marks.union(marks, key.marks());
@@ -103,12 +110,18 @@ final class Evaluation {
                 fail(item.key(), scope, "Duplicate object attribute", "This object already has that key.");
             }
         }
-        return (known ? Value.object(attributes) : Value.UNKNOWN).marked(marks);
+        return known ? Value.object(attributes).marked(marks) : Value.UNKNOWN;
     }
 
     /** The value as a primitive type, and not null; an unknown of that type if it cannot be. */
     Value operand(Expression expression, Type type, String summary, Scope scope) {
         return require(value(expression, scope), type, summary, expression, scope);
+    }
+
+    /** As {@link #operand}, but an unknown passes whatever its type. */
+    Value operandOnceKnown(Expression expression, Type type, String summary, Scope scope) {
+        Value value = value(expression, scope);
+        return value.isKnown() ? require(value, type, summary, expression, scope) : value;
     }
 
     Value require(Value value, Type type, String summary, Expression source, Scope scope) {

@@ -147,7 +147,7 @@ final class JsonSyntax {
     }
 
     private static Expression template(String text, SourceRange range) {
-        if (text.indexOf('{') < 0) {
+        if (text.indexOf('{') < 0 && !text.startsWith("\uFEFF")) {
             return new Expression.Literal(Value.of(text), range);
         }
         try {

@@ -22,13 +22,13 @@ final class Lexer {
 
     Lexer(SourceFile file) {
         this(file.text(), new SourceRange(file, 0, file.text().length()));
-        position = text.startsWith("\uFEFF") ? 1 : 0;
     }
 
     /** @param place where the text is written; if escapes make it longer there, every range is the whole place */
     Lexer(String text, SourceRange place) {
         this.text = text;
         this.place = place;
+        this.position = text.startsWith("\uFEFF") ? 1 : 0;
     }
 
     String text() {

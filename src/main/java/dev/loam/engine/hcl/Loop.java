@@ -1,5 +1,6 @@
 package dev.loam.engine.hcl;
 
+import dev.loam.engine.diagnostic.SourceRange;
 import dev.loam.engine.value.BoolValue;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
@@ -34,37 +35,44 @@ final class Loop {
     }
 
     Value collect(Expression.For loop) {
-        Value result = loop.key().isPresent() ? object(loop, loop.key().get()) : tuple(loop);
+        Value result = loop.key().isPresent()
+                ? object(loop, loop.key().get())
+                : Value.tuple(results(loop.value(), loop.filter(), loop.range()));
         return (known ? result : Value.UNKNOWN).marked(marks);
     }
 
     Value join(Expression.TemplateFor loop) {
+        List<Value> parts = results(loop.body(), Optional.empty(), loop.range());
+        if (!known) {
+            return Value.unknown(Type.STRING);
+        }
         StringBuilder text = new StringBuilder();
-        run(Optional.empty(), scope -> {
-            evaluation.budget().spendElements(1, loop.range());
-            if (absorb(evaluation.value(loop.body(), scope)) instanceof StringValue(String part)) {
-                evaluation.budget().spendCharacters(part.length(), loop.range());
-                text.append(part);
+        Set<Mark> partMarks = Set.of();
+        for (Value part : parts) {
+            if (!(part.unmarked() instanceof StringValue(String piece))) {
+                return Value.unknown(Type.STRING).marked(marks);
             }
-        });
-        Value result = known ? Value.of(text.toString()) : Value.unknown(Type.STRING);
-        return result.marked(marks);
+            evaluation.budget().spendCharacters(piece.length(), loop.range());
+            text.append(piece);
+            partMarks = Marks.union(partMarks, part.marks());
+        }
+        return Value.of(text.toString()).marked(marks).marked(partMarks);
     }
 
-    private Value tuple(Expression.For loop) {
-        List<Value> elements = new ArrayList<>();
-        run(loop.filter(), scope -> {
-            evaluation.budget().spendElements(1, loop.range());
-            elements.add(evaluation.value(loop.value(), scope));
+    private List<Value> results(Expression result, Optional<Expression> filter, SourceRange range) {
+        List<Value> results = new ArrayList<>();
+        run(filter, scope -> {
+            evaluation.budget().spendElements(1, range);
+            results.add(evaluation.value(result, scope));
         });
-        return Value.tuple(elements);
+        return results;
     }
 
     private Value object(Expression.For loop, Expression keyExpression) {
         Map<String, Value> attributes = new HashMap<>();
         Map<String, List<Value>> groups = new HashMap<>();
         run(loop.filter(), scope -> {
-            Value key = evaluation.operand(keyExpression, Type.STRING, "Invalid object key", scope);
+            Value key = evaluation.operandOnceKnown(keyExpression, Type.STRING, "Invalid object key", scope);
             if (!(absorb(key) instanceof StringValue(String name))) {
                 return;
             }
@@ -91,7 +99,6 @@ final class Loop {
         Value collection = evaluation.value(iteration.collection(), outer);
         if (!isIterable(collection) || (filter.isPresent() && !couldBeCondition(filter.get()))) {
             known = false;
-            marks = collection.marks();
             return;
         }
         absorb(collection);
@@ -100,7 +107,7 @@ final class Loop {
             int before = evaluation.checkpoint();
             Scope scope = new LoopScope(outer, iteration, key, value, evaluation.budget());
             if (filter.isEmpty()
-                    || absorb(evaluation.operand(filter.get(), Type.BOOL, INVALID_CONDITION, scope))
+                    || absorb(evaluation.operandOnceKnown(filter.get(), Type.BOOL, INVALID_CONDITION, scope))
                             == BoolValue.TRUE) {
                 turn.accept(scope);
             }

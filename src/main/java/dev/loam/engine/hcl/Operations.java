@@ -19,14 +19,16 @@ final class Operations {
 
     static Value not(Evaluation evaluation, Expression.Not not, Scope scope) {
         Value operand = evaluation.operand(not.operand(), Type.BOOL, INVALID_OPERAND, scope);
-        Value result = operand.unmarked() instanceof BoolValue truth ? Value.of(!truth.isTrue()) : Unknowns.BOOL;
-        return result.marked(operand.marks());
+        return operand.unmarked() instanceof BoolValue truth
+                ? Value.of(!truth.isTrue()).marked(operand.marks())
+                : Unknowns.BOOL;
     }
 
     static Value negate(Evaluation evaluation, Expression.Negation negation, Scope scope) {
         Value operand = evaluation.operand(negation.operand(), Type.NUMBER, INVALID_OPERAND, scope);
-        Value result = operand.unmarked() instanceof NumberValue number ? number.negate() : Unknowns.NUMBER;
-        return result.marked(operand.marks());
+        return operand.unmarked() instanceof NumberValue number
+                ? number.negate().marked(operand.marks())
+                : Unknowns.NUMBER;
     }
 
     static Value evaluate(Evaluation evaluation, Expression.Operation operation, Scope scope) {
@@ -101,8 +103,13 @@ final class Operations {
         }
 
         Value numeric(Value given, Operator operator, Type resultType) {
+            Value other = evaluation.value(right, scope);
+            int end = evaluation.checkpoint();
             Value first = evaluation.require(given, Type.NUMBER, INVALID_OPERAND, left, scope);
-            Value second = evaluation.operand(right, Type.NUMBER, INVALID_OPERAND, scope);
+            Value second = evaluation.require(other, Type.NUMBER, INVALID_OPERAND, right, scope);
+            if (evaluation.failedSince(end)) {
+                return Value.unknown(resultType);
+            }
             Set<Mark> marks = Marks.union(first.marks(), second.marks());
             if (evaluation.failedSince(start)) {
                 return Value.unknown(resultType).marked(marks);

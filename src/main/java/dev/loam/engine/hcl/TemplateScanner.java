@@ -36,6 +36,10 @@ final class TemplateScanner {
     private final List<Piece> pieces = new ArrayList<>();
     private int at;
     private boolean stripsNext;
+    private boolean inHeredoc;
+
+    /** In a bare template, tofu takes all that follows a carriage return without a line feed as text. */
+    private boolean restIsText;
 
     TemplateScanner(Lexer lexer, ExpressionParser expressions) {
         this.lexer = lexer;
@@ -61,6 +65,7 @@ final class TemplateScanner {
     }
 
     List<Piece> heredoc(String marker, SourceRange opening) {
+        inHeredoc = true;
         while (at < source.length()) {
             int end = source.charAt(at - 1) == '\n' ? endOfMarkerLine(marker) : -1;
             if (end >= 0) {
@@ -103,7 +108,7 @@ final class TemplateScanner {
     }
 
     private void piece(boolean quoted) {
-        if (opensSequence(at)) {
+        if (opensSequence(at) && !restIsText) {
             sequence();
         } else {
             int start = at;
@@ -120,7 +125,7 @@ final class TemplateScanner {
 
     private String text(boolean quoted) {
         StringBuilder text = new StringBuilder();
-        while (at < source.length() && !opensSequence(at)) {
+        while (at < source.length() && (restIsText || !opensSequence(at))) {
             char character = source.charAt(at);
             if (quoted && (character == '"' || character == '\n' || character == '\r')) {
                 break;
@@ -134,6 +139,13 @@ final class TemplateScanner {
                     && (at == 0 || !Character.isHighSurrogate(source.charAt(at - 1)))) {
                 throw Characters.undecodable(lexer.range(at, at + 1)).exception();
             } else {
+                if (character == '\r' && lexer.newlineAt(at) == 0) {
+                    if (inHeredoc) {
+                        throw Characters.unexpected(character, lexer.range(at, at + 1))
+                                .exception();
+                    }
+                    restIsText = true;
+                }
                 text.append(character);
                 at++;
                 if (character == '\n') {

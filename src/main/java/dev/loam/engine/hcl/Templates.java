@@ -7,11 +7,14 @@ import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.UnknownValue;
 import dev.loam.engine.value.Value;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Set;
 
 final class Templates {
     /** How much of the text before the first unknown part is kept as a fact about the result. */
-    private static final int PREFIX_LENGTH = 128;
+    private static final int PREFIX_BYTES = 128;
 
     private Templates() {}
 
@@ -22,7 +25,7 @@ final class Templates {
         boolean known = true;
         for (Expression part : template.parts()) {
             Value value = evaluation.value(part, scope);
-            marks = Marks.union(marks, value.marks());
+            marks = value.isNull() ? marks : Marks.union(marks, value.marks());
             if (!value.isKnown()) {
                 known = false;
                 continue;
@@ -39,9 +42,9 @@ final class Templates {
         }
         Refinement facts = Refinement.NONE.withNotNull();
         if (!text.isEmpty() && !evaluation.failedSince(start)) {
-            int end = Math.min(text.length(), PREFIX_LENGTH);
-            facts = facts.withPrefix(
-                    text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end));
+            CharBuffer fitting = CharBuffer.wrap(text);
+            StandardCharsets.UTF_8.newEncoder().encode(fitting, ByteBuffer.allocate(PREFIX_BYTES), true);
+            facts = facts.withPrefix(text.substring(0, fitting.position()));
         }
         return new UnknownValue(Type.STRING, facts).marked(marks);
     }

@@ -35,8 +35,7 @@ final class Unknowns {
                 Optional<Bound> exact = Optional.of(new Bound(number, true));
                 yield present.withBounds(exact, exact);
             }
-            case SetValue set
-            when !set.isWhollyKnown() -> present.withLength(1, set.elements().size());
+            case SetValue set when !set.isWhollyKnown() && set.elements().size() > 1 -> present;
             case Sequence sequence ->
                 present.withLength(
                         sequence.elements().size(), sequence.elements().size());

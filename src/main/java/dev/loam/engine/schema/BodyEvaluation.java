@@ -10,7 +10,6 @@ import dev.loam.engine.hcl.Limits;
 import dev.loam.engine.hcl.Scope;
 import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Mark;
-import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Text;
 import dev.loam.engine.value.Type;
@@ -29,10 +28,19 @@ import java.util.TreeMap;
 final class BodyEvaluation {
     /**
      * @param marks those of the {@code for_each} that generated the block, which each argument written in it takes
-     * @param hidden an iterator holds part of a hidden value without its marks, so no message may quote anything
+     * @param nestedScope for the blocks within, where tofu drops those marks; here what they take from the iterator is hidden
      * @param provisional it stands for the blocks of an unknown {@code for_each}, so its arguments are unknown
      */
-    private record Context(Scope scope, Set<Mark> marks, boolean hidden, boolean provisional) {}
+    private record Context(Scope scope, Set<Mark> marks, Scope nestedScope, boolean provisional) {
+        Context nested() {
+            return new Context(nestedScope, Set.of(), nestedScope, provisional);
+        }
+
+        /** The iterator holds part of a hidden value without its marks, so no message may quote anything. */
+        boolean hidden() {
+            return !marks.isEmpty();
+        }
+    }
 
     private record Item(String label, Value value, SourceRange header) {}
 
@@ -50,7 +58,7 @@ final class BodyEvaluation {
 
     static Value evaluate(Layout layout, Scope scope) {
         BodyEvaluation evaluation = new BodyEvaluation();
-        Value value = evaluation.body(layout, new Context(scope, Set.of(), false, false));
+        Value value = evaluation.body(layout, new Context(scope, Set.of(), scope, false));
         if (!evaluation.errors.isEmpty()) {
             throw new DiagnosticException(evaluation.errors.stream().distinct().toList());
         }
@@ -61,7 +69,7 @@ final class BodyEvaluation {
         SortedMap<String, Value> members = new TreeMap<>(layout.unset());
         layout.arguments().forEach((name, argument) -> members.put(name, argument(argument, context)));
         layout.blocks().forEach((name, blocks) -> {
-            Expansion expansion = expand(blocks, context);
+            Expansion expansion = expand(blocks, context.nested());
             if (blocks.attribute().isPresent()) {
                 asAttribute(name, blocks.attribute().get(), expansion, layout)
                         .ifPresent(value -> members.put(name, value));
@@ -152,10 +160,13 @@ final class BodyEvaluation {
 
     private static Context inside(Layout.Dynamic dynamic, Value collection, Value key, Value element, Context outer) {
         Value iterator = Value.object(Map.of("key", key, "value", element));
+        Scope scope = outer.scope().with(Map.of(dynamic.iterator(), iterator));
         return new Context(
-                outer.scope().with(Map.of(dynamic.iterator(), iterator)),
-                Marks.union(outer.marks(), collection.marks()),
-                outer.hidden() || !collection.marks().isEmpty(),
+                scope,
+                collection.marks(),
+                collection.marks().isEmpty()
+                        ? scope
+                        : outer.scope().with(Map.of(dynamic.iterator(), iterator.marked(Mark.SECRET))),
                 outer.provisional() || !collection.isKnown());
     }
 
@@ -188,7 +199,7 @@ final class BodyEvaluation {
                 && label.type() instanceof Type.Primitive
                 && !marks.contains(Mark.SENSITIVE)
                 && !marks.contains(Mark.EPHEMERAL)) {
-            if (marks.contains(Mark.SECRET) || context.marks().contains(Mark.SECRET)) {
+            if (marks.contains(Mark.SECRET) || context.hidden()) {
                 expansion.labelMarks = Set.of(Mark.SECRET);
             }
             return ((StringValue) Conversion.convert(label.unmarked(), Type.STRING)).text();
