@@ -835,6 +835,12 @@ spec:
                   serial:
                     description: Its version, which rises with each write.
                     type: integer
+                  suffix:
+                    description: The suffix in that name.
+                    type: string
+                  workspace:
+                    description: The workspace in that name.
+                    type: string
                 type: object
             type: object
         required:

@@ -145,6 +145,12 @@ public record StackStatus(
             @JsonPropertyDescription("The Secret or ConfigMap that holds it.")
             String name,
 
+            @JsonPropertyDescription("The workspace in that name.")
+            String workspace,
+
+            @JsonPropertyDescription("The suffix in that name.")
+            String suffix,
+
             @JsonPropertyDescription("Its identity, fixed when it was first written.") @Nullable
             String lineage,
 

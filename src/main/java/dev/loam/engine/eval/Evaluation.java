@@ -2,6 +2,7 @@ package dev.loam.engine.eval;
 
 import static dev.loam.engine.eval.ModuleValues.filled;
 
+import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ObjectAddress;
@@ -229,6 +230,9 @@ public final class Evaluation implements AutoCloseable {
                 : Expansion.of(repetition, scope(module));
         if (instanceCount.addAndGet(expansion.instances().size()) > Expansion.MAX_INSTANCES) {
             throw Expansion.tooMany(block);
+        }
+        if (expansion.marks().contains(Mark.SECRET)) {
+            expansion.instances().keySet().forEach(key -> context.secretKeys().add(((InstanceKey.Name) key).value()));
         }
         return expansion;
     }

@@ -5,12 +5,14 @@ import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.files.Folder;
 import dev.loam.engine.process.Children;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What all phases of one run share.
  *
  * @param home what {@code pathexpand} puts for the tilde
  * @param hidesEchoes whether a hidden text that a provider copies into another attribute is hidden there too
+ * @param secretKeys collects the instance keys that came from a Secret, since an address has no marks
  */
 public record RunContext(
         BlockGraph graph,
@@ -21,4 +23,5 @@ public record RunContext(
         Children children,
         int parallelism,
         boolean hidesEchoes,
+        Set<String> secretKeys,
         Cancellation cancellation) {}

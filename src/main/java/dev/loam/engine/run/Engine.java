@@ -17,6 +17,7 @@ import dev.loam.engine.process.Launcher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -85,6 +86,7 @@ public final class Engine implements AutoCloseable {
                     providers.children(),
                     inputs.parallelism(),
                     settings.shared(),
+                    ConcurrentHashMap.newKeySet(),
                     inputs.cancellation());
             List<Diagnostic> warnings = Stream.concat(
                             loaded.tree().warnings().stream(),

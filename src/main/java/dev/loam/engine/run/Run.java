@@ -91,6 +91,11 @@ public final class Run implements AutoCloseable {
         return variables.get();
     }
 
+    /** The instance keys so far that came from a Secret. */
+    public Set<String> secretKeys() {
+        return Set.copyOf(context.secretKeys());
+    }
+
     /** Refreshes and plans. Stores nothing. Throws a {@link DiagnosticException} with all errors, a cancellation among them. */
     public Plan plan(Snapshot stored, PlanOptions options) {
         Planner.Result result = Planner.plan(context, variables(), stored, options);

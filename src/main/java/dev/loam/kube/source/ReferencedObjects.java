@@ -17,14 +17,14 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a Stack's source names, in the Stack's namespace alone. */
-record ReferencedObjects(KubernetesClient client, String namespace) {
+/** Reads what a Stack names, in the Stack's namespace alone. */
+public record ReferencedObjects(KubernetesClient client, String namespace) {
     /** @param repository the address and the Secret from which Flux made it, for a private GitRepository */
     record Artifact(String url, String digest, String revision, Optional<Repository> repository) {}
 
     record Repository(String url, String secret) {}
 
-    Optional<Map<String, byte[]>> secret(String name) {
+    public Optional<Map<String, byte[]>> secret(String name) {
         return this.<Secret>read(
                         "Secret",
                         name,
@@ -35,7 +35,7 @@ record ReferencedObjects(KubernetesClient client, String namespace) {
                 .map(secret -> decoded(secret.getData()));
     }
 
-    Optional<Map<String, byte[]>> configMap(String name) {
+    public Optional<Map<String, byte[]>> configMap(String name) {
         return this.<ConfigMap>read(
                         "ConfigMap",
                         name,

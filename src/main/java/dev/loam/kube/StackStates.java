@@ -1,0 +1,58 @@
+package dev.loam.kube;
+
+import dev.loam.api.Stack;
+import dev.loam.api.StateSettings;
+import dev.loam.kube.source.ReferencedObjects;
+import dev.loam.kube.state.Passphrases;
+import dev.loam.kube.state.StateKind;
+import dev.loam.kube.state.StateOwner;
+import dev.loam.kube.state.StateSpec;
+import dev.loam.kube.state.StateStore;
+import dev.loam.kube.state.StateStores;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Which state a Stack means. */
+public final class StackStates {
+    private StackStates() {}
+
+    public static StateSpec spec(Stack stack, Passphrases passphrases, Optional<StateOwner> owner) {
+        StateSettings settings = stack.getSpec().state();
+        return new StateSpec(
+                stack.namespace(),
+                settings.workspace(),
+                stack.stateSuffix(),
+                settings.kind() == StateSettings.Kind.SECRET ? StateKind.SECRET : StateKind.CONFIG_MAP,
+                settings.history(),
+                passphrases,
+                owner);
+    }
+
+    public static String objectName(Stack stack) {
+        return StateSpec.objectName(stack.getSpec().state().workspace(), stack.stateSuffix());
+    }
+
+    /** Empty if the Stack names a Secret that does not exist or has neither key. */
+    public static Optional<Passphrases> passphrases(KubernetesClient client, Stack stack) {
+        StateSettings.Encryption encryption = stack.getSpec().state().encryption();
+        if (encryption == null) {
+            return Optional.of(Passphrases.NONE);
+        }
+        Map<String, String> text = new HashMap<>();
+        new ReferencedObjects(client, stack.namespace())
+                .secret(encryption.secretRef().name())
+                .orElse(Map.of())
+                .forEach((key, bytes) -> text.put(key, new String(bytes, StandardCharsets.UTF_8)));
+        return Optional.of(Passphrases.from(text)).filter(found -> !found.equals(Passphrases.NONE));
+    }
+
+    /** For a command that only reads. */
+    static StateStore forReading(KubernetesClient client, Stack stack) {
+        var settings = new StateStores.Settings(stack.namespace(), "loam", StateStores.Settings.LOCK_DURATION);
+        return new StateStores(client, settings, (_, _, _) -> true)
+                .open(spec(stack, passphrases(client, stack).orElse(Passphrases.NONE), Optional.empty()));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.loam.operator.report;
+
+import dev.loam.api.StackStatus.Progress;
+import dev.loam.engine.address.ObjectAddress;
+import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.apply.ApplyListener;
+import dev.loam.engine.plan.Action;
+import dev.loam.engine.plan.Plan;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Follows an apply, and shows in the status once a second how far it has come. */
+public final class ApplyProgress implements ApplyListener, AutoCloseable {
+    private static final int RUNNING_SHOWN = 10;
+
+    private final Journal journal;
+    private final Metrics metrics;
+    private final int total;
+    private final AtomicInteger done = new AtomicInteger();
+    private final Set<ObjectAddress> running = ConcurrentHashMap.newKeySet();
+    private final Set<ResourceInstance> touched = ConcurrentHashMap.newKeySet();
+    private final Repeater ticker;
+
+    public ApplyProgress(int total, Report report, Journal journal, Metrics metrics) {
+        this.journal = journal;
+        this.metrics = metrics;
+        this.total = total;
+        ticker = new Repeater(Duration.ofSeconds(1), () -> report.progress(snapshot()));
+    }
+
+    public static int steps(Plan plan) {
+        return plan.changes().stream()
+                .mapToInt(change ->
+                        change.action() == Action.NO_OP ? 0 : change.action().replaces() ? 2 : 1)
+                .sum();
+    }
+
+    @Override
+    public void started(ObjectAddress address, Action action) {
+        running.add(address);
+    }
+
+    @Override
+    public void finished(ObjectAddress address, Action action, boolean succeeded) {
+        running.remove(address);
+        done.incrementAndGet();
+        if (succeeded) {
+            touched.add(address.instance());
+        }
+        metrics.changed(action, succeeded);
+        journal.debug(address + ": " + action.name().toLowerCase(Locale.ROOT) + (succeeded ? " done" : " failed"));
+    }
+
+    @Override
+    public void printed(ResourceInstance address, String line) {
+        journal.log(address + " (local-exec): " + line);
+    }
+
+    /** Whether a step on the instance has succeeded. */
+    public boolean touched(ResourceInstance instance) {
+        return touched.contains(instance);
+    }
+
+    private Progress snapshot() {
+        return new Progress(
+                Math.min(done.get(), total),
+                total,
+                running.stream()
+                        .sorted()
+                        .limit(RUNNING_SHOWN)
+                        .map(ObjectAddress::toString)
+                        .toList());
+    }
+
+    @Override
+    public void close() {
+        ticker.close();
+    }
+}

@@ -1,0 +1,161 @@
+package dev.loam.operator.run;
+
+import dev.loam.api.Reasons;
+import dev.loam.api.Stack;
+import dev.loam.api.StackSpec;
+import dev.loam.kube.state.LockedState;
+import dev.loam.kube.state.Passphrases;
+import dev.loam.kube.state.StateException;
+import dev.loam.kube.state.StateStore;
+import dev.loam.operator.report.Outcome;
+import dev.loam.operator.report.RunFailure;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+
+/** A run of a Stack that is being deleted. */
+record Deletion(RunContext context) {
+    private static final Duration DISCOVERY_LAG = Duration.ofSeconds(1);
+
+    Outcome run() {
+        StackSpec spec = context.stack.getSpec();
+        if (spec.deletionPolicy() == StackSpec.DeletionPolicy.RETAIN
+                || spec.applyPolicy() == StackSpec.ApplyPolicy.PLAN_ONLY) {
+            return retain();
+        }
+        if (isLoamBeingUninstalled()) {
+            context.journal.warning("Retained", "The Stack's CRD is being deleted, so nothing is destroyed.");
+            return retain();
+        }
+        if (spec.suspend()) {
+            throw blocked("The Stack is suspended, so it is not destroyed. Set spec.suspend to false");
+        }
+        List<String> dependents = context.upstream.dependents();
+        if (!dependents.isEmpty()) {
+            throw blocked("These Stacks depend on this one and must go first: " + String.join(", ", dependents)
+                    + ". Delete them");
+        }
+        Optional<Passphrases> passphrases =
+                context.passphrases().or(() -> Optional.ofNullable(context.recollection.passphrases));
+        if (passphrases.isEmpty() && (context.report.before().state() == null || isNamespaceTerminating())) {
+            context.journal.warning("Retained", "The state's passphrase is gone, so nothing is destroyed.");
+            return retain();
+        }
+        try {
+            Outcome outcome = context.withState(passphrases.orElseThrow(context::noPassphrase), this::destroy);
+            return outcome instanceof Outcome.Released ? release() : outcome;
+        } catch (StateException.Owned _) {
+            return release();
+        } catch (RunFailure failure) {
+            return afterFailure(failure.outcome());
+        }
+    }
+
+    private Outcome destroy(StateSession session) {
+        if (session.stored().snapshot().state().hasManagedObjects()) {
+            try (Workbench bench = new Gathering(context, session).currentOrLast()) {
+                Outcome outcome = rounds(session, bench);
+                if (!(outcome instanceof Outcome.Settled)) {
+                    return outcome;
+                }
+            }
+        }
+        Optional<LockedState> lock = session.lock("destroy");
+        if (lock.isEmpty()) {
+            return new Outcome.Interrupted();
+        }
+        if (!session.stored().unresolved().isEmpty()) {
+            Applying.tellUnrecorded(context, session.stored().unresolved());
+        }
+        context.report.progressing("Removing the empty state.");
+        session.remove(lock.get());
+        return new Outcome.Released();
+    }
+
+    private Outcome rounds(StateSession session, Workbench bench) {
+        try {
+            return new Rounds(context, session, bench).run().outcome();
+        } catch (RunFailure failure) {
+            throw bench.identityProblem()
+                    .map(problem -> new RunFailure(failure.outcome().reason(), problem + "\n" + failure.getMessage()))
+                    .orElse(failure);
+        }
+    }
+
+    private Outcome afterFailure(Outcome.Failed failed) {
+        if (context.stack.getSpec().serviceAccountName() != null
+                && !context.cancellation.isCancelled()
+                && isNamespaceTerminating()) {
+            context.journal.warning(
+                    "Retained",
+                    "A terminating namespace gives no tokens, and the destroy failed, so the rest is kept. "
+                            + failed.message());
+            return retain();
+        }
+        return new Outcome.Failed(
+                failed.reason(),
+                failed.message() + "\nTo let the Stack go without destroying, set spec.deletionPolicy to Retain.",
+                failed.retryIn());
+    }
+
+    /** The state stays. The copies of the Stack's Secrets do not, and the next Stack of this name makes its own. */
+    private Outcome retain() {
+        context.passphrases().ifPresent(passphrases -> {
+            try {
+                StateStore store = context.store(passphrases);
+                if (store.peek()
+                        .owner()
+                        .filter(owner -> owner.name().equals(context.stack.name()))
+                        .isPresent()) {
+                    store.documents().delete(LastInputs.DOCUMENT);
+                }
+            } catch (StateException.Unreadable | StateException.Refused | StateException.Owned _) {
+                context.journal.log("The state cannot be read, and is left as it is.");
+            }
+        });
+        return release();
+    }
+
+    private Outcome release() {
+        context.formerStore().ifPresent(StateStore::release);
+        context.store(Passphrases.NONE).release();
+        context.journal.log("The Stack is deleted.");
+        return new Outcome.Released();
+    }
+
+    private boolean isNamespaceTerminating() {
+        return context.store(Passphrases.NONE).isNamespaceTerminating();
+    }
+
+    /** Without the right to read the CRD, discovery tells: shortly after, it stops offering to create Stacks. */
+    private boolean isLoamBeingUninstalled() {
+        KubernetesClient client = context.services.client();
+        try {
+            CustomResourceDefinition crd = client.apiextensions()
+                    .v1()
+                    .customResourceDefinitions()
+                    .withName(HasMetadata.getFullResourceName(Stack.class))
+                    .get();
+            return crd == null || crd.isMarkedForDeletion();
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != 403) {
+                throw failure;
+            }
+            LockSupport.parkNanos(DISCOVERY_LAG.toNanos());
+            var offered = client.getApiResources(context.stack.getApiVersion());
+            return offered == null
+                    || offered.getResources().stream()
+                            .noneMatch(resource -> resource.getName().equals(context.stack.getPlural())
+                                    && resource.getVerbs().contains("create"));
+        }
+    }
+
+    private static RunFailure blocked(String whatToDo) {
+        return new RunFailure(Reasons.DELETION_BLOCKED, whatToDo + ", or set spec.deletionPolicy to Retain.");
+    }
+}

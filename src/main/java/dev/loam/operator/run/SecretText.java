@@ -1,0 +1,68 @@
+package dev.loam.operator.run;
+
+import dev.loam.engine.plan.OutputChange;
+import dev.loam.engine.plan.Plan;
+import dev.loam.engine.plan.ResourceChange;
+import dev.loam.engine.state.State;
+import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Marks;
+import dev.loam.engine.value.Value;
+import dev.loam.engine.value.ValueJson;
+import dev.loam.operator.report.Redactor;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The text that came from Secrets. A state has no mark for it, so the part that reached the state is noted in the {@link Memory}. */
+final class SecretText {
+    private final Redactor redactor;
+    private final Set<String> texts = new HashSet<>();
+    private final Set<String> keys = new HashSet<>();
+
+    SecretText(Redactor redactor) {
+        this.redactor = redactor;
+    }
+
+    void add(String text) {
+        texts.add(text);
+        redactor.hide(text);
+    }
+
+    /** The instance keys that a {@code for_each} took from a Secret. */
+    void addKeys(Collection<String> instanceKeys) {
+        keys.addAll(instanceKeys);
+        instanceKeys.forEach(redactor::hideKey);
+    }
+
+    /** Before an apply, which may store any of it and then be cut off. */
+    void noteComing(Plan plan, Memory memory) {
+        Stream<Value> values = Stream.concat(
+                plan.changes().stream().map(ResourceChange::after),
+                plan.outputs().stream().map(OutputChange::after));
+        values.filter(value -> value.deepMarks().contains(Mark.SECRET))
+                .forEach(value -> memory.secrets.addAll(Redactor.markedText(Marks.remove(value, Mark.SENSITIVE))));
+        memory.secretKeys.addAll(keys);
+    }
+
+    /** After an apply: keeps what the state holds, and no more. */
+    void noteStored(State state, Memory memory) {
+        if (texts.isEmpty() && memory.secrets.isEmpty() && memory.secretKeys.isEmpty()) {
+            return;
+        }
+        Redactor finder = new Redactor();
+        Stream.concat(texts.stream(), memory.secrets.stream()).forEach(finder::hide);
+        memory.secretKeys.forEach(finder::hideKey);
+        Set<String> found = new HashSet<>();
+        state.objects()
+                .forEach((address, object) ->
+                        found.addAll(finder.foundIn(address + " " + object.provider() + " " + object.attributes())));
+        state.outputs()
+                .values()
+                .forEach(output -> found.addAll(finder.foundIn(
+                        ValueJson.encode(output.value(), output.value().type()))));
+        memory.secrets.addAll(texts);
+        memory.secrets.retainAll(found);
+        memory.secretKeys.retainAll(found);
+    }
+}

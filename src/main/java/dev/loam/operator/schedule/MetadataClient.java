@@ -1,0 +1,44 @@
+package dev.loam.operator.schedule;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
+
+/** A client whose lists and watches get metadata alone, so that other people's Secrets never reach the operator. */
+final class MetadataClient {
+    private MetadataClient() {}
+
+    /** It shares the connections of the client given, and ends with it. */
+    static KubernetesClient from(KubernetesClient client) {
+        Interceptor metadataOnly = new Interceptor() {
+            @Override
+            public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+                boolean watch = String.valueOf(request.uri().getQuery()).contains("watch=true");
+                builder.setHeader(
+                        "Accept",
+                        "application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata" + (watch ? "" : "List"));
+            }
+        };
+        HttpClient.Factory shared = new HttpClient.Factory() {
+            @Override
+            public HttpClient.Builder newBuilder() {
+                return (HttpClient.Builder)
+                        client.getHttpClient().newBuilder().addOrReplaceInterceptor("metadata", metadataOnly);
+            }
+
+            @Override
+            public HttpClient.Builder newBuilder(Config config) {
+                return newBuilder();
+            }
+        };
+        return new KubernetesClientBuilder()
+                .withConfig(client.getConfiguration())
+                .withKubernetesSerialization(client.getKubernetesSerialization())
+                .withHttpClientFactory(shared)
+                .build();
+    }
+}
