@@ -99,40 +99,41 @@ public final class Unification {
                 .filter(candidate -> TypeFit.allConvert(types, candidate))
                 .toList();
         return candidates.stream()
-                .filter(candidate -> candidates.stream().noneMatch(other -> isPreferred(other, candidate)))
+                .filter(candidate -> candidates.stream().noneMatch(other -> preference(other, candidate) > 0))
                 .findFirst();
     }
 
-    private static boolean isPreferred(Type type, Type other) {
-        if (other instanceof Type.Dynamic) {
-            return !(type instanceof Type.Dynamic);
+    /** Positive if the first is the better result, negative if the second is, and zero if neither. */
+    private static int preference(Type first, Type second) {
+        if (first.getClass() != second.getClass() || first instanceof Type.Primitive) {
+            return outranks(first, second) ? 1 : outranks(second, first) ? -1 : 0;
         }
-        if (type.getClass() != other.getClass()) {
-            return switch (type) {
-                case Type.ListType _ -> other instanceof Type.TupleType || other instanceof Type.SetType;
-                case Type.TupleType _ -> other instanceof Type.SetType;
-                case Type.MapType _ -> other instanceof Type.ObjectType;
-                default -> false;
-            };
+        List<Type> left = TypeFit.members(first);
+        List<Type> right = TypeFit.members(second);
+        if (left.size() != right.size()
+                || (first instanceof Type.ObjectType object
+                        && !object.sorted().hasSameNames(((Type.ObjectType) second).sorted()))) {
+            return 0;
         }
-        if (type instanceof Type.Primitive) {
-            return type.equals(Type.STRING) && !other.equals(Type.STRING);
+        int highest = 0;
+        int lowest = 0;
+        for (int position = 0; position < left.size(); position++) {
+            int member = preference(left.get(position), right.get(position));
+            highest = Math.max(highest, member);
+            lowest = Math.min(lowest, member);
         }
-        if (type instanceof Type.ObjectType object
-                && !object.sorted().hasSameNames(((Type.ObjectType) other).sorted())) {
-            return false;
-        }
-        List<Type> own = TypeFit.members(type);
-        List<Type> theirs = TypeFit.members(other);
-        boolean preferred = false;
-        for (int position = 0; own.size() == theirs.size() && position < own.size(); position++) {
-            if (isPreferred(own.get(position), theirs.get(position))) {
-                preferred = true;
-            } else if (!own.get(position).equals(theirs.get(position))
-                    && isPreferred(theirs.get(position), own.get(position))) {
-                return false;
-            }
-        }
-        return preferred;
+        return highest + lowest;
+    }
+
+    private static boolean outranks(Type type, Type other) {
+        return other instanceof Type.Dynamic
+                || switch (type) {
+                    case Type.Primitive _ ->
+                        type.equals(Type.STRING) && other instanceof Type.Primitive && !other.equals(type);
+                    case Type.ListType _ -> other instanceof Type.TupleType || other instanceof Type.SetType;
+                    case Type.TupleType _ -> other instanceof Type.SetType;
+                    case Type.MapType _ -> other instanceof Type.ObjectType;
+                    case Type.Dynamic _, Type.SetType _, Type.ObjectType _ -> false;
+                };
     }
 }
