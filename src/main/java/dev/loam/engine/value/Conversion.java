@@ -124,8 +124,9 @@ public final class Conversion {
         }
         List<Value> converted = convertMembers(source, members, element);
         // Dynamic parts of the element type may have come out differently for each member.
-        boolean unifies =
-                target instanceof Type.MapType || (target instanceof Type.ListType && source instanceof TupleValue);
+        boolean unifies = target instanceof Type.MapType
+                ? !(element instanceof Type.TupleType)
+                : target instanceof Type.ListType && source instanceof TupleValue;
         if (unifies && !converted.isEmpty() && element.hasDynamic() && !(element instanceof Type.Dynamic)) {
             Type common = Unification.unify(MemberTypes.ofValues(converted)).orElseThrow(Members::differ);
             converted = convertMembers(source, converted, common);

@@ -163,6 +163,9 @@ public final class NumberValue implements Value, Comparable<NumberValue> {
         if (infinite || other.infinite) {
             throw new ValueException("infinity has no remainder");
         }
+        if (isZero()) {
+            return zero(negative && !other.negative, precision);
+        }
         if (wide == null && other.wide == null && precision >= INTEGER_PRECISION) {
             return whole(small % other.small, precision);
         }

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Each result must be in tofu's state byte for byte, with its type. */
 class ValuesAgainstTofuTest {
-    private static final long SEED = Long.getLong("seed", 1);
+    private static final long SEED = Long.getLong("seed", 3);
 
     @TempDir
     Path directory;
