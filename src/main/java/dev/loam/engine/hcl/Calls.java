@@ -32,6 +32,10 @@ final class Calls {
                     () -> sentence("Argument " + (failure.index() + 1) + " of " + call.name() + " is invalid: "
                             + failure.getMessage()));
         } catch (ValueException failure) {
+            if (failure.isPastLimit()) {
+                throw failure;
+            }
+
             return evaluation.fail(
                     call,
                     scope,

@@ -33,6 +33,14 @@ final class Evaluation {
     }
 
     Value value(Expression expression, Scope scope) {
+        try {
+            return dispatch(expression, scope);
+        } catch (ValueException failure) {
+            throw Limits.tooLarge(expression.range(), failure);
+        }
+    }
+
+    private Value dispatch(Expression expression, Scope scope) {
         return switch (expression) {
             case Expression.Literal literal -> literal.value();
             case Expression.Traversal traversal -> reference(traversal, scope);
@@ -136,6 +144,9 @@ final class Evaluation {
         try {
             return Conversion.convert(value, type);
         } catch (ValueException failure) {
+            if (failure.isPastLimit()) {
+                throw failure;
+            }
             fail(source, scope, summary, "", () -> "This value is unsuitable: " + failure.describe() + ".");
             return Value.unknown(type);
         }

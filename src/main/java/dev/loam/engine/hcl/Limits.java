@@ -3,6 +3,7 @@ package dev.loam.engine.hcl;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.value.ValueException;
 import java.util.List;
 
 /** What the language refuses, so that no configuration exhausts the stack or the heap. */
@@ -24,6 +25,12 @@ public final class Limits {
         public ExceededException(Diagnostic diagnostic) {
             super(List.of(diagnostic));
         }
+    }
+
+    /** For a value that could not be made. */
+    public static ExceededException tooLarge(SourceRange range, ValueException failure) {
+        return new ExceededException(
+                Diagnostic.error(range, "Result is too large", "This has no result: " + failure.getMessage() + "."));
     }
 
     static ExceededException tooDeep(SourceRange range) {

@@ -58,7 +58,12 @@ final class BodyEvaluation {
 
     static Value evaluate(Layout layout, Scope scope) {
         BodyEvaluation evaluation = new BodyEvaluation();
-        Value value = evaluation.body(layout, new Context(scope, Set.of(), scope, false));
+        Value value;
+        try {
+            value = evaluation.body(layout, new Context(scope, Set.of(), scope, false));
+        } catch (ValueException failure) {
+            throw Limits.tooLarge(layout.range(), failure);
+        }
         if (!evaluation.errors.isEmpty()) {
             throw new DiagnosticException(evaluation.errors.stream().distinct().toList());
         }

@@ -6,14 +6,29 @@ import java.util.List;
 /** A value that does not fit its use. The message is a clause for a diagnostic, and quotes no hidden value. */
 public final class ValueException extends RuntimeException {
     private final ValuePath path;
+    private final boolean pastLimit;
 
     public ValueException(String problem) {
         this(ValuePath.ROOT, problem);
     }
 
     public ValueException(ValuePath path, String problem) {
+        this(path, problem, false);
+    }
+
+    private ValueException(ValuePath path, String problem, boolean pastLimit) {
         super(problem, null, false, false);
         this.path = path;
+        this.pastLimit = pastLimit;
+    }
+
+    static ValueException pastLimit(String problem) {
+        return new ValueException(ValuePath.ROOT, problem, true);
+    }
+
+    /** Whether one of the {@link ValueLimits} refused it. Tofu might have a result, so {@code try} must not fall back. */
+    public boolean isPastLimit() {
+        return pastLimit;
     }
 
     public ValuePath path() {
@@ -28,7 +43,7 @@ public final class ValueException extends RuntimeException {
     }
 
     ValueException at(ValuePath other) {
-        return new ValueException(other, String.valueOf(getMessage()));
+        return new ValueException(other, String.valueOf(getMessage()), pastLimit);
     }
 
     /** The problem, after its path if it has one. */

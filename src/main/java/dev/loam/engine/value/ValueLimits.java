@@ -20,26 +20,28 @@ public final class ValueLimits {
 
     public static void checkStringLength(long length) {
         if (length > MAX_STRING_LENGTH) {
-            throw new ValueException(
+            throw ValueException.pastLimit(
                     "the string would be longer than the limit of " + MAX_STRING_LENGTH + " characters");
         }
     }
 
     public static void checkElements(long count) {
         if (count > MAX_ELEMENTS) {
-            throw new ValueException("the collection would have more than the limit of " + MAX_ELEMENTS + " elements");
+            throw ValueException.pastLimit(
+                    "the collection would have more than the limit of " + MAX_ELEMENTS + " elements");
         }
     }
 
     public static void checkSize(long size) {
         if (size > MAX_SIZE) {
-            throw new ValueException("the value would have more than the limit of " + MAX_SIZE + " parts");
+            throw ValueException.pastLimit("the value would have more than the limit of " + MAX_SIZE + " parts");
         }
     }
 
     public static void checkDepth(int depth) {
         if (depth > MAX_DEPTH) {
-            throw new ValueException("the value would be nested deeper than the limit of " + MAX_DEPTH + " levels");
+            throw ValueException.pastLimit(
+                    "the value would be nested deeper than the limit of " + MAX_DEPTH + " levels");
         }
     }
 

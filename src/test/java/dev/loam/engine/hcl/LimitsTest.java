@@ -3,6 +3,7 @@ package dev.loam.engine.hcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.SourceFile;
 import dev.loam.engine.value.Value;
@@ -96,6 +97,16 @@ class LimitsTest {
                 .hasMessageContaining("Result is too large");
         assertThatThrownBy(() -> evaluate(
                         "\"%{for a in range(1000)}%{for b in range(1000)}" + "x".repeat(1000) + "%{endfor}%{endfor}\""))
+                .hasMessageContaining("Result is too large");
+    }
+
+    @Test
+    void aValuePastItsLimitsIsADiagnosticThatTryDoesNotHide() {
+        String doubling = "[for v in [[v, v]] : ".repeat(40) + "v" + "]".repeat(40);
+        assertThatThrownBy(() -> evaluate("try([for v in [1] : " + doubling + "], 0)"))
+                .isInstanceOf(DiagnosticException.class)
+                .hasMessageContaining("Result is too large");
+        assertThatThrownBy(() -> evaluate("try(indent(2000000000, \"a\\nb\"), 0)"))
                 .hasMessageContaining("Result is too large");
     }
 
