@@ -24,7 +24,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One line of {@code named-types.txt}, which explains them. */
-record NamedType(String template, Optional<String> unless, Optional<String> needs, Optional<String> lookup, Optional<String> arnService) {
+record NamedType(
+        String template,
+        Optional<String> unless,
+        Optional<String> needs,
+        Optional<String> lookup,
+        Optional<String> arnService) {
     private static final Pattern ATTRIBUTE = Pattern.compile("\\{([^}]+)}");
     private static final String BOTH_NAMES = "[_v1]";
     private static final Map<String, List<NamedType>> TABLE = load();
@@ -55,9 +60,12 @@ record NamedType(String template, Optional<String> unless, Optional<String> need
         return unless.map(attribute -> isUnset(find(object, attribute))).orElse(true);
     }
 
-    boolean exists(Value read) { return !read.isNull() && needs.map(attribute -> !isUnset(find(read, attribute))).orElse(true); }
+    boolean exists(Value read) {
+        return !read.isNull()
+                && needs.map(attribute -> !isUnset(find(read, attribute))).orElse(true);
+    }
 
-List<String> attributes() {
+    List<String> attributes() {
         return ATTRIBUTE
                 .matcher(template)
                 .results()
@@ -124,7 +132,12 @@ List<String> attributes() {
             for (String line : new String(resource.readAllBytes(), StandardCharsets.UTF_8).split("\n")) {
                 if (!line.isBlank() && !line.startsWith("#")) {
                     List<String> words = List.of(line.strip().split(" +"));
-                    NamedType named = new NamedType(words.get(1), option(words, "unless="), option(words, "needs="), option(words, "lookup="), option(words, "arn="));
+                    NamedType named = new NamedType(
+                            words.get(1),
+                            option(words, "unless="),
+                            option(words, "needs="),
+                            option(words, "lookup="),
+                            option(words, "arn="));
                     Stream.of("", "_v1")
                             .map(suffix -> words.getFirst().replace(BOTH_NAMES, suffix))
                             .distinct()

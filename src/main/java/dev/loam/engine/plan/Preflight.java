@@ -32,7 +32,8 @@ public final class Preflight {
     public static Optional<NameCheck> check(
             Provider provider, ProviderSource source, ResourceType type, Value planned, Value meta) {
         return NamedType.nameOf(source, type, planned)
-                .filter(name -> name.type().checks(planned)).flatMap(name -> withAccount(provider, name, meta))
+                .filter(name -> name.type().checks(planned))
+                .flatMap(name -> withAccount(provider, name, meta))
                 .flatMap(name -> name.type().lookup().isPresent()
                         ? lookUp(provider, type, name, planned, meta)
                         : importAndRead(provider, type, name, planned, meta));
@@ -44,16 +45,23 @@ public final class Preflight {
     }
 
     private static Optional<NamedType.Name> withAccount(Provider provider, NamedType.Name name, Value meta) {
-  if (name.type().arnService().isEmpty()) { return Optional.of(name); }
-  return provider.schema().resourceType(Resource.Mode.DATA, "aws_caller_identity")
-     .map(caller -> NamedType.find(provider.readData(caller, SchemaValues.empty(caller.schema()), meta).result(), "arn"))
-     .map(arn -> arn instanceof StringValue(String text) ? List.of(text.split(":")) : List.<String>of())
-     .filter(parts -> parts.size() > 4)
-     .map(parts -> "arn:%s:%s::%s:%s".formatted(parts.get(1), name.type().arnService().orElseThrow(), parts.get(4), name.id()))
-     .map(id -> new NamedType.Name(name.type(), id, name.own(), name.hidden()));
-}
+        if (name.type().arnService().isEmpty()) {
+            return Optional.of(name);
+        }
+        return provider.schema()
+                .resourceType(Resource.Mode.DATA, "aws_caller_identity")
+                .map(caller -> NamedType.find(
+                        provider.readData(caller, SchemaValues.empty(caller.schema()), meta)
+                                .result(),
+                        "arn"))
+                .map(arn -> arn instanceof StringValue(String text) ? List.of(text.split(":")) : List.<String>of())
+                .filter(parts -> parts.size() > 4)
+                .map(parts -> "arn:%s:%s::%s:%s"
+                        .formatted(parts.get(1), name.type().arnService().orElseThrow(), parts.get(4), name.id()))
+                .map(id -> new NamedType.Name(name.type(), id, name.own(), name.hidden()));
+    }
 
-private static Optional<NameCheck> importAndRead(
+    private static Optional<NameCheck> importAndRead(
             Provider provider, ResourceType type, NamedType.Name name, Value planned, Value meta) {
         Reply<List<Provider.Imported>> imported = identity(provider, type, name, planned)
                 .map(identity -> provider.importByIdentity(type, identity))
@@ -113,7 +121,7 @@ private static Optional<NameCheck> importAndRead(
                 .map(ProviderDiagnostic::diagnostic)
                 .filter(Diagnostic::isError)
                 .allMatch(error -> notFound.matcher(error.toString()).find());
- return free ? Optional.of(new NameCheck.Free()) : Optional.empty();
+        return free ? Optional.of(new NameCheck.Free()) : Optional.empty();
     }
 
     private static NameCheck taken(NamedType.Name name, String importId) {

@@ -187,14 +187,16 @@ class SandboxTest {
     }
 
     @ParameterizedTest
-@ValueSource(ints = {1, NEWEST})
-void cannotReachLoam(int abi) throws IOException {
-  assertThat(sandboxed(abi, "kill -0 $PPID || head -c1 /proc/$PPID/environ || cat /proc/$PPID/cmdline").code()).isNotZero();
-  assertThat(direct("kill -0 $PPID && cat /proc/$PPID/cmdline").output()).contains("java");
-}
+    @ValueSource(ints = {1, NEWEST})
+    void cannotReachLoam(int abi) throws IOException {
+        assertThat(sandboxed(abi, "kill -0 $PPID || head -c1 /proc/$PPID/environ || cat /proc/$PPID/cmdline")
+                        .code())
+                .isNotZero();
+        assertThat(direct("kill -0 $PPID && cat /proc/$PPID/cmdline").output()).contains("java");
+    }
 
-@Test
-void credentialsInASystemFolderStayHidden() throws IOException {
+    @Test
+    void credentialsInASystemFolderStayHidden() throws IOException {
         Path system = Files.createDirectories(root.resolve("system"));
         Files.writeString(system.resolve("tool"), "readable");
         Path mounted = Files.createDirectories(system.resolve("loam/kube"));
