@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.loam.engine.value.ValueJson;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class RawJson {
     /** The value at the parser, spelled as {@link ValueJson} spells it, whichever program wrote it. */
     static String copy(JsonParser in) throws IOException {
         StringWriter text = new StringWriter();
-        try (JsonGenerator out = FACTORY.createGenerator(text)) {
+        try (JsonGenerator out = ValueJson.generator(text)) {
             int depth = 0;
             do {
                 JsonToken token = in.currentToken();

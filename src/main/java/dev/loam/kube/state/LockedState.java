@@ -1,22 +1,58 @@
 package dev.loam.kube.state;
 
 import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.state.GroupedRecorder;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.StateRecorder;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A state under its lock. Every method throws a {@link StateException} when it fails. */
 public final class LockedState implements AutoCloseable {
-    LockedState() {}
+    private final Site site;
+    private final StateReader reader;
+    private final StateLock lock;
+    private final HeadWriter writer;
+    private final Upkeep upkeep;
+    private final String operation;
+    private final List<KubeObject> listed;
+    private final List<String> conflicts;
+    private final List<GroupedRecorder> recorders = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    LockedState(StateReader reader, StateLock lock, StateReader.Read read, String operation) {
+        this.site = reader.site();
+        this.reader = reader;
+        this.lock = lock;
+        this.operation = operation;
+        this.writer = new HeadWriter(reader, lock, read);
+        this.upkeep = new Upkeep(reader, lock, writer);
+        this.listed = site.drawer(StateKind.SECRET).list();
+        upkeep.run(listed);
+        this.conflicts = new Recoveries(site).merge(writer, listed);
+    }
 
     /** As it was read under the lock, with all that was stored through this lock since. Makes no call. */
     public StoredState current() {
-        throw new UnsupportedOperationException();
+        return reader.describe(writer.head(), writer.contents());
     }
 
     /** Throws {@link StateException.Changed} unless the state is still this one, or {@link StateException.RecoveryWaits}. */
     public void confirm(Snapshot plannedFrom) {
-        throw new UnsupportedOperationException();
+        lock.confirm();
+        if (!conflicts.isEmpty()) {
+            throw new StateException.RecoveryWaits(String.join(" ", conflicts) + " See `loam state recovery`.");
+        }
+        Snapshot current = writer.contents().snapshot();
+        if (!current.equals(plannedFrom)) {
+            throw new StateException.Changed(
+                    "The plan was made from serial %d, and %s now has other content, with serial %d."
+                            .formatted(plannedFrom.serial(), site.name(), current.serial()));
+        }
     }
 
     /**
@@ -24,12 +60,27 @@ public final class LockedState implements AutoCloseable {
      * recorder, from {@link #current}. A create that a crash left unresolved is resolved when an object is recorded for it.
      */
     public StateRecorder recorder(Snapshot plannedFrom) {
-        throw new UnsupportedOperationException();
+        confirm(plannedFrom);
+        move();
+        writer.fence();
+        if (recorders.isEmpty()) {
+            addToHistory("found", listed);
+        }
+        GroupedRecorder recorder =
+                new GroupedRecorder(plannedFrom, writer.contents().notes(), new RecordingSink(site, lock, writer));
+        recorders.add(recorder);
+        return recorder;
     }
 
-    /** Forgets unresolved creates: their names are free, they are no longer wanted, or a person has seen to them. */
+    /**
+     * Forgets unresolved creates: their names are free, they are no longer wanted, or a person has seen to them. Call it
+     * before taking a recorder or after that has finished.
+     */
     public void dropUnresolved(Collection<ResourceInstance> instances) {
-        throw new UnsupportedOperationException();
+        Set<ResourceInstance> notes = new HashSet<>(writer.contents().notes());
+        if (notes.removeAll(instances)) {
+            writer.replace(writer.contents().snapshot(), Set.copyOf(notes));
+        }
     }
 
     /**
@@ -38,7 +89,9 @@ public final class LockedState implements AutoCloseable {
      * so check one first.
      */
     public void move() {
-        throw new UnsupportedOperationException();
+        if (current().needsMove()) {
+            upkeep.move();
+        }
     }
 
     /**
@@ -46,7 +99,27 @@ public final class LockedState implements AutoCloseable {
      * managed object. Unresolved creates go with it, so report them first.
      */
     public void remove() {
-        throw new UnsupportedOperationException();
+        Snapshot snapshot = writer.contents().snapshot();
+        confirm(snapshot);
+        if (snapshot.state().hasManagedObjects()) {
+            throw new StateException.Refused(
+                    "The state is not empty",
+                    "%s still has managed objects, so it is not removed.".formatted(site.name()));
+        }
+        boolean isTerminating = writer.head().object().isBeingDeleted() || site.isNamespaceTerminating();
+        writer.delete();
+        for (StateKind kind : StateKind.values()) {
+            List<KubeObject> objects = site.drawer(kind).list();
+            lock.renew();
+            objects.stream()
+                    .filter(object -> !Part.RECOVERY.is(object)
+                            && !object.label(Chunks.OF).equals(Part.RECOVERY.label()))
+                    .forEach(object -> site.shelf(kind).discard(object.name()));
+        }
+        if (isTerminating) {
+            new KeptCopies(reader).sweepRefuge();
+        }
+        lock.delete();
     }
 
     /**
@@ -54,5 +127,34 @@ public final class LockedState implements AutoCloseable {
      * failing write, whose results are then lost: do that only when the process must exit.
      */
     @Override
-    public void close() {}
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        recorders.forEach(GroupedRecorder::abandon);
+        try {
+            if (!lock.isLost()) {
+                writer.remember();
+                if (writer.hasNewSerial()) {
+                    addToHistory(operation, List.of());
+                    Log.attempt("trim the history of " + site.name(), new History(site)::trim);
+                }
+            }
+        } finally {
+            lock.release();
+        }
+    }
+
+    HeadWriter writer() {
+        return writer;
+    }
+
+    private void addToHistory(String cause, List<KubeObject> known) {
+        Snapshot snapshot = writer.contents().snapshot();
+        if (site.spec().history() > 0
+                && !snapshot.equals(Snapshot.NONE)
+                && !writer.head().object().isBeingDeleted()) {
+            Log.attempt("add to the history of " + site.name(), () -> new History(site).save(snapshot, cause, known));
+        }
+    }
 }

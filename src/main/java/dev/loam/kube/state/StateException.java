@@ -12,6 +12,10 @@ public abstract sealed class StateException extends DiagnosticException {
         super(List.of(Diagnostic.error(summary, detail)));
     }
 
+    String detail() {
+        return diagnostics().getFirst().detail();
+    }
+
     /** Another holds the lock. */
     public static final class Locked extends StateException {
         private final String holder;
@@ -81,8 +85,20 @@ public abstract sealed class StateException extends DiagnosticException {
 
     /** The API server failed or refused. A retry may help. */
     public static final class Unavailable extends StateException {
+        private final boolean namespaceClosed;
+
         Unavailable(String detail) {
+            this(detail, false);
+        }
+
+        Unavailable(String detail, boolean namespaceClosed) {
             super("The state is unavailable", detail);
+            this.namespaceClosed = namespaceClosed;
+        }
+
+        /** Whether a create was refused because its namespace is terminating or gone. */
+        boolean namespaceClosed() {
+            return namespaceClosed;
         }
     }
 }

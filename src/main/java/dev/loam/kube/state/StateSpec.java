@@ -23,6 +23,6 @@ public record StateSpec(
     }
 
     public static String objectName(String workspace, String suffix) {
-        return "tfstate-" + workspace + "-" + suffix;
+        return "tfstate-" + Names.fitLabel(workspace) + "-" + Names.fitLabel(suffix);
     }
 }

@@ -5,11 +5,20 @@ import java.util.function.Consumer;
 
 /** One state in a cluster. Every method throws a {@link StateException} when it fails. */
 public final class StateStore {
-    StateStore() {}
+    private final Site site;
+    private final StateReader reader;
+    private final StateStores.Owners owners;
+
+    StateStore(StateReader reader, StateStores.Owners owners) {
+        this.site = reader.site();
+        this.reader = reader;
+        this.owners = owners;
+    }
 
     /** Reads without the lock and changes nothing: one API call if the state exists and is as it was last time. */
     public StoredState peek() {
-        throw new UnsupportedOperationException();
+        StateReader.Read read = reader.read(checkOwner(reader.find()));
+        return reader.describe(read.head(), read.contents());
     }
 
     /**
@@ -19,7 +28,25 @@ public final class StateStore {
      * call it when the object gets a deletion timestamp.
      */
     public StoredState read() {
-        throw new UnsupportedOperationException();
+        Head head = find();
+        if (site.isOwner() && reader.cache().get(site, head).isEmpty()) {
+            StateLock.freeIfAbandoned(site);
+        }
+        StateReader.Read read = reader.read(head);
+        StoredState stored = reader.describe(read.head(), read.contents());
+        if (!site.isOwner() || !Upkeep.isDue(site, read, stored)) {
+            return stored;
+        }
+        try (LockedState locked = lock("upkeep", _ -> {})) {
+            return locked.current();
+        } catch (StateException.Locked _) {
+            return stored;
+        } catch (StateException.Unavailable failure) {
+            if (!failure.namespaceClosed()) {
+                throw failure;
+            }
+            return stored;
+        }
     }
 
     /**
@@ -29,16 +56,32 @@ public final class StateStore {
      * @param onLost is given a sentence, once, if another takes the lock
      */
     public LockedState lock(String operation, Consumer<String> onLost) {
-        throw new UnsupportedOperationException();
+        StateLock lock = StateLock.acquire(site, operation, onLost);
+        try {
+            Head head = find();
+            if (Metadata.owner(head.object()).isEmpty()) {
+                lock.owner().ifPresent(this::checkOwner);
+            }
+            lock.claim();
+            return new LockedState(reader, lock, reader.read(head), operation);
+        } catch (RuntimeException failure) {
+            lock.release();
+            throw failure;
+        }
     }
 
     public SideDocuments documents() {
-        throw new UnsupportedOperationException();
+        return new SideDocuments(site);
+    }
+
+    /** What a person does to a state by hand. */
+    public StateRepair repair() {
+        return new StateRepair(this, reader);
     }
 
     /** Whether the namespace is being deleted. It needs no right to read namespaces. */
     public boolean isNamespaceTerminating() {
-        throw new UnsupportedOperationException();
+        return site.isNamespaceTerminating();
     }
 
     /**
@@ -48,21 +91,49 @@ public final class StateStore {
      * repeated, and leaves alone a state that another Stack owns.
      */
     public void release() {
-        throw new UnsupportedOperationException();
+        new Release(reader).run();
     }
 
     /** The copy that was kept when a namespace of this name took this state with it. Ask when there is no state. */
     public Optional<KeptCopy> keptCopy() {
-        throw new UnsupportedOperationException();
+        return new KeptCopies(reader).newest();
     }
 
     /** Makes the kept copy the state, and then removes the copy. Refuses if there is a state that is not empty. */
     public void restoreKeptCopy() {
-        throw new UnsupportedOperationException();
+        try (LockedState locked = lock("restore", _ -> {})) {
+            new KeptCopies(reader).restore(locked.writer());
+        }
     }
 
     /** Removes the kept copy for good. */
     public void declineKeptCopy() {
-        throw new UnsupportedOperationException();
+        new KeptCopies(reader).decline();
+    }
+
+    /** The finalizer is there for a namespace's deletion. It does not stand in the way of a person's. */
+    private Head find() {
+        Head head = checkOwner(reader.find());
+        if (!head.object().isBeingDeleted() || !head.object().isProtected() || site.isNamespaceTerminating()) {
+            return head;
+        }
+        new History(site).salvage(reader, head, "deleted");
+        site.shelf(head.kind()).saveMetadata(head.object().withProtection(false));
+        return checkOwner(reader.find());
+    }
+
+    private Head checkOwner(Head head) {
+        Metadata.owner(head.object()).ifPresent(this::checkOwner);
+        return head;
+    }
+
+    private void checkOwner(StateOwner found) {
+        boolean isAnother = site.spec()
+                .owner()
+                .filter(own -> !own.name().equals(found.name()))
+                .isPresent();
+        if (isAnother && owners.stillUses(site.spec().namespace(), found, site.name())) {
+            throw new StateException.Owned(site.name(), found);
+        }
     }
 }

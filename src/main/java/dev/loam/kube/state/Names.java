@@ -1,0 +1,47 @@
+package dev.loam.kube.state;
+
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+
+/** Names that Kubernetes accepts, and the digests that keep them apart. */
+final class Names {
+    private static final int LABEL_LENGTH = 63;
+    private static final Pattern SUBDOMAIN =
+            Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
+
+    private Names() {}
+
+    static boolean isValid(String name) {
+        return name.length() <= 253 && SUBDOMAIN.matcher(name).matches();
+    }
+
+    static String fitLabel(String name) {
+        return name.length() <= LABEL_LENGTH ? name : digested(name, name);
+    }
+
+    /** A label value that begins like the one text and is unique to the other. It ends in a letter, for Terraform's sake. */
+    static String digested(String readable, String identity) {
+        String start = readable.substring(0, Math.min(readable.length(), 40)).replace('.', '-');
+        return start + "-" + sha256(identity).substring(0, 20) + "x";
+    }
+
+    static String random() {
+        return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    }
+
+    static String sha256(String text) {
+        return sha256(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    static String sha256(byte[] content) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.loam.kube.state;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Takes Loam's finalizers and owner off a state and all that is beside it. */
+record Release(StateReader reader) {
+    void run() {
+        Site site = reader.site();
+        List<Head> heads = Stream.of(StateKind.values())
+                .flatMap(kind -> site.shelf(kind).get(site.name()).map(object -> new Head(kind, object)).stream())
+                .filter(head -> Metadata.owner(head.object()).isPresent()
+                        || !Metadata.isLabelledAsAnother(head.object(), site.spec()))
+                .toList();
+        Optional<StateOwner> owner = heads.stream()
+                .flatMap(head -> Metadata.owner(head.object()).stream())
+                .findFirst()
+                .or(() -> site.leases().getMetadata(StateLock.name(site)).flatMap(Metadata::owner));
+        if (owner.isPresent()
+                && !owner.map(StateOwner::name).equals(site.spec().owner().map(StateOwner::name))) {
+            return;
+        }
+        Map<StateKind, List<KubeObject>> beside = new EnumMap<>(StateKind.class);
+        Stream.of(StateKind.values())
+                .forEach(kind -> beside.put(kind, site.drawer(kind).list()));
+        boolean isTerminating = site.isNamespaceTerminating();
+        KeptCopies copies = new KeptCopies(reader);
+        if (isTerminating) {
+            copies.keepRecoveries(beside.getOrDefault(StateKind.SECRET, List.of()));
+        }
+        boolean losesChunks = beside.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(object -> Part.CHUNK.is(object) && object.isBeingDeleted());
+        // The state goes first: were its chunks gone before it, a repetition could not make the copy again.
+        for (Head head : heads) {
+            if (isTerminating) {
+                copies.keep(head);
+            } else if (head.object().isBeingDeleted() || losesChunks) {
+                new History(site).salvage(reader, head, "deleted");
+            }
+            release(head);
+        }
+        beside.forEach((kind, objects) -> objects.stream()
+                .filter(KubeObject::isProtected)
+                .forEach(object -> site.shelf(kind).changeMetadata(object.name(), Metadata::released)));
+        site.leases().changeMetadata(StateLock.name(site), Metadata::released);
+        if (isTerminating) {
+            copies.sweepRefuge();
+        }
+    }
+
+    /** Only in the version that was copied. */
+    private void release(Head head) {
+        Shelf shelf = reader.site().shelf(head.kind());
+        KubeObject released = Metadata.released(head.object());
+        if (released.equals(head.object()) || shelf.saveMetadata(released).isPresent()) {
+            return;
+        }
+        Optional<KubeObject> latest = shelf.get(released.name());
+        if (latest.isPresent() && !head.with(latest.get()).hasSameData(head)) {
+            throw shelf.contended(released.name());
+        }
+        shelf.changeMetadata(released.name(), Metadata::released);
+    }
+}

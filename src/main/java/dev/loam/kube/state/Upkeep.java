@@ -1,0 +1,167 @@
+package dev.loam.kube.state;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What is put in order whenever a state is locked. Each step can be repeated after a crash. */
+record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
+    /** Side objects are written without the lock, so their chunks may be waiting for the switch. */
+    private static final Duration GRACE = Duration.ofMinutes(10);
+
+    static boolean isDue(Site site, StateReader.Read read, StoredState stored) {
+        KubeObject object = read.head().object();
+        return read.head().exists()
+                && (!Metadata.claimed(object, site.spec()).equals(object)
+                        || needsResealing(site, read.head(), read.contents())
+                        || stored.recoveryWaits()
+                        || !object.annotation(Head.MOVED_FROM).isEmpty());
+    }
+
+    /** @param listed the Secrets beside the state */
+    void run(List<KubeObject> listed) {
+        finishMove();
+        if (site().isOwner()) {
+            protect(listed);
+            reseal(listed);
+        }
+        if (writer.head().exists()) {
+            sweep(listed);
+        }
+    }
+
+    void move() {
+        Head source = writer.head();
+        Contents contents = writer.contents();
+        StateKind kind = site().spec().kind();
+        Exposure.check(contents.snapshot().state(), kind, site().sealer());
+        if (source.kind() == kind) {
+            resealAll(site().drawer(StateKind.SECRET).list());
+        } else if (!source.object().isBeingDeleted()) {
+            Head target = reader.get(kind);
+            if (!target.object().encoded(Head.KEY).isEmpty()) {
+                throw reader.twoStates();
+            }
+            writer.fence();
+            writer.copyTo(target.with(target.object().withAnnotation(Head.MOVED_FROM, fingerprint(source.object()))));
+            finishMove();
+            Chunks.discard(contents.pieces());
+        }
+    }
+
+    private void finishMove() {
+        String movedFrom = writer.head().object().annotation(Head.MOVED_FROM);
+        if (movedFrom.isEmpty()) {
+            return;
+        }
+        Shelf shelf = site().shelf(writer.head().kind().other());
+        Optional<KubeObject> source = shelf.get(site().name());
+        if (source.isPresent()) {
+            if (!source.get().isBeingDeleted() && !fingerprint(source.get()).equals(movedFrom)) {
+                throw reader.twoStates();
+            }
+            lock.renew();
+            if (!shelf.discardIfUnchanged(source.get())) {
+                throw shelf.contended(site().name());
+            }
+            Chunks.discard(new Chunks(site())
+                    .pieces(
+                            site().drawer(writer.head().kind().other()),
+                            source.get().data(Head.KEY)));
+        }
+        writer.changeMetadata(head -> head.withAnnotation(Head.MOVED_FROM, ""));
+    }
+
+    /** The state's own object comes last, since it is what says that this is due. */
+    private void protect(List<KubeObject> listed) {
+        KubeObject head = writer.head().object();
+        if (!Metadata.claimed(head, site().spec()).equals(head)) {
+            for (Chunks.Piece piece : writer.contents().pieces()) {
+                if (piece.shelf().namespace().equals(site().spec().namespace())) {
+                    piece.shelf().changeMetadata(piece.name(), this::claimPiece);
+                }
+            }
+        }
+        for (KubeObject object : listed) {
+            boolean needsProtection = Stream.of(Part.values())
+                    .filter(Part::needsProtection)
+                    .anyMatch(part -> part.is(object) || object.label(Chunks.OF).equals(part.label()));
+            if (needsProtection && !object.isProtected()) {
+                site().shelf(StateKind.SECRET).changeMetadata(object.name(), latest -> latest.withProtection(true));
+            }
+        }
+        writer.changeMetadata(UnaryOperator.identity());
+    }
+
+    private KubeObject claimPiece(KubeObject piece) {
+        boolean isTerraforms = piece.name().startsWith(site().name());
+        return isTerraforms
+                ? site().drawer(writer.head().kind()).file(Metadata.claimed(piece, site().spec()), Part.CHUNK)
+                : piece.withProtection(true);
+    }
+
+    private static boolean needsResealing(Site site, Head head, Contents contents) {
+        return contents.seal().isStale() && (site.sealer().encrypts() || head.kind() == StateKind.SECRET);
+    }
+
+    private void reseal(List<KubeObject> listed) {
+        if (needsResealing(site(), writer.head(), writer.contents())) {
+            resealAll(listed);
+        }
+    }
+
+    private void resealAll(List<KubeObject> listed) {
+        SideObjects objects = SideObjects.beside(site());
+        for (Part part : List.of(Part.DOCUMENT, Part.HISTORY, Part.RECOVERY)) {
+            for (KubeObject object : listed.stream().filter(part::is).toList()) {
+                try {
+                    objects.load(object.name())
+                            .ifPresent(loaded ->
+                                    objects.reseal(part, loaded, site().sealer().open(loaded.payload())));
+                } catch (StateException.Unreadable failure) {
+                    Log.warn("%s keeps its old encryption. %s".formatted(object.name(), failure.detail()));
+                }
+            }
+        }
+        writer.replace(writer.contents().snapshot(), writer.contents().notes());
+    }
+
+    private void sweep(List<KubeObject> secrets) {
+        Set<String> sets = secrets.stream()
+                .filter(object -> !Part.CHUNK.is(object))
+                .map(object -> object.annotation(Chunks.SET))
+                .collect(Collectors.toSet());
+        List<Chunks.Piece> unused = new ArrayList<>();
+        for (StateKind kind : EnumSet.of(StateKind.SECRET, writer.head().kind())) {
+            (kind == StateKind.SECRET ? secrets : site().drawer(kind).list())
+                    .stream()
+                            .filter(Part.CHUNK::is)
+                            .filter(chunk -> chunk.label(Chunks.OF).isEmpty()
+                                    || (!sets.contains(chunk.annotation(Chunks.SET))
+                                            && chunk.created().plus(GRACE).isBefore(Instant.now())))
+                            .forEach(chunk -> unused.add(new Chunks.Piece(site().shelf(kind), chunk.name())));
+        }
+        unused.removeAll(writer.contents().pieces());
+        if (!unused.isEmpty()) {
+            // Then no former holder can switch to them, and no later holder has staged them.
+            writer.fence();
+            lock.renew();
+            Chunks.discard(unused);
+        }
+    }
+
+    private static String fingerprint(KubeObject head) {
+        return Names.sha256(head.uid() + head.encoded(Head.KEY) + head.encoded(Notes.KEY));
+    }
+
+    private Site site() {
+        return reader.site();
+    }
+}
