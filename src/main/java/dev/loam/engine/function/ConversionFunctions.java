@@ -48,6 +48,9 @@ final class ConversionFunctions {
                 .parameter("v", Type.DYNAMIC, Accepts.values())
                 .returns(target)
                 .orNull()
-                .body(arguments -> Builtin.convert(arguments.get(0), target, 0));
+                .body(arguments -> {
+                    Value converted = Builtin.convert(arguments.get(0), target, 0);
+                    return arguments.get(0).isKnown() ? converted : Value.unknown(target);
+                });
     }
 }
