@@ -97,7 +97,7 @@ final class Loop {
 
     private void run(Optional<Expression> filter, Consumer<Scope> turn) {
         Value collection = evaluation.value(iteration.collection(), outer);
-        if (!isIterable(collection) || (filter.isPresent() && !couldBeCondition(filter.get()))) {
+        if (!isIterable(collection) || (filter.isPresent() && !couldBeCondition(filter.get(), collection))) {
             known = false;
             return;
         }
@@ -143,10 +143,13 @@ final class Loop {
     }
 
     /** A filter that no element could satisfy is an error even if there are no elements. */
-    private boolean couldBeCondition(Expression filter) {
+    private boolean couldBeCondition(Expression filter, Value collection) {
         int before = evaluation.checkpoint();
         Scope anyElement = new LoopScope(outer, iteration, Value.UNKNOWN, Value.UNKNOWN, evaluation.budget());
-        evaluation.operand(filter, Type.BOOL, INVALID_CONDITION, anyElement);
+        Value condition = evaluation.operand(filter, Type.BOOL, INVALID_CONDITION, anyElement);
+        if (!collection.isKnown()) {
+            absorb(condition);
+        }
         return !evaluation.failedSince(before);
     }
 

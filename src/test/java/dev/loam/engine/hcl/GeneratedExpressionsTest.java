@@ -46,6 +46,11 @@ class GeneratedExpressionsTest {
         agree(new ExpressionGenerator(SEED, Map.of(), false));
     }
 
+    @Test
+    void unknownAndSensitiveValuesAgreeWithTofu() throws IOException {
+        agree(new ExpressionGenerator(SEED, INPUTS, true));
+    }
+
     private void agree(ExpressionGenerator generator) throws IOException {
         List<ExpressionOracle.Case> cases = Stream.generate(generator::next)
                 .distinct()
@@ -64,7 +69,8 @@ class GeneratedExpressionsTest {
         List<String> contradictions = new ArrayList<>();
         int open = 0;
         for (int round = 0; round < 20_000; round++) {
-            String text = generator.next();
+            // As in tofu, a loop over a set with unknown elements counts them before equal ones have merged.
+            String text = generator.next().replace("toset(", "tolist(");
             Map<String, Value> partial = new TreeMap<>(known);
             partial.replaceAll((_, value) -> random.nextBoolean() ? value : Value.unknown(value.type()));
             Optional<Value> actual = attempt(text, known);
