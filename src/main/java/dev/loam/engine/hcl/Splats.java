@@ -20,9 +20,14 @@ final class Splats {
         if (evaluation.failedSince(start)) {
             return Value.UNKNOWN;
         }
-        Value result = apply(evaluation, splat, source, scope);
-        if (!source.marks().isEmpty()) {
-            evaluation.conceal(start);
+        Value result = SplatMemo.recall(splat, source.unmarked());
+        if (result == null) {
+            result = apply(evaluation, splat, source, scope);
+            if (!evaluation.failedSince(start)) {
+                SplatMemo.remember(splat, source.unmarked(), result);
+            } else if (!source.marks().isEmpty()) {
+                evaluation.conceal(start);
+            }
         }
         return result.marked(source.marks());
     }

@@ -9,7 +9,10 @@ import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.SourceFile;
 import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Sequence;
 import dev.loam.engine.value.Value;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -99,6 +102,20 @@ class EvaluatorTest {
         assertThat(Evaluator.attempt(Hcl.parseExpression(new SourceFile("test.tf", "a.b.c")), counting))
                 .isEmpty();
         assertThat(reads).hasValue(1);
+    }
+
+    @Test
+    void aLongSplatIsSharedOnlyWhereItDependsOnItsSourceAlone() {
+        LocalsScope scope =
+                new LocalsScope(Map.of("all", constants.evaluate("[for i in range(100) : { id = i, n = [i, -i] }]")));
+        List<Value> repeated = ((Sequence) scope.evaluate("[for i in range(500) : local.all[*].id]")).elements();
+        Set<Value> computed = Collections.newSetFromMap(new IdentityHashMap<>());
+        computed.addAll(repeated);
+        assertThat(computed).hasSizeLessThan(50);
+        assertThat(scope.evaluate("[for i in [0, 1] : (local.all[*].n[i])[7]]"))
+                .isEqualTo(constants.evaluate("[7, -7]"));
+        assertThat(scope.evaluate("[for v in [local.all, reverse(local.all), sensitive(local.all)] : (v[*].id)[0]]"))
+                .isEqualTo(constants.evaluate("[0, 99, sensitive(0)]"));
     }
 
     @Test
