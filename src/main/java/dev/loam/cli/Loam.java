@@ -1,0 +1,123 @@
+package dev.loam.cli;
+
+import dev.loam.cli.local.ApplyCommand;
+import dev.loam.cli.local.DestroyCommand;
+import dev.loam.cli.local.PlanCommand;
+import dev.loam.cli.local.ValidateCommand;
+import dev.loam.engine.diagnostic.DiagnosticText;
+import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code loam} command. */
+@Command(
+        name = "loam",
+        description = "Plans and applies OpenTofu configurations: in a folder, or as Stacks in a Kubernetes cluster.",
+        versionProvider = Loam.BuiltVersion.class,
+        synopsisSubcommandLabel = "COMMAND",
+        footer = "%nRun 'loam COMMAND --help' for a command's options.",
+        subcommands = {
+            ValidateCommand.class,
+            PlanCommand.class,
+            ApplyCommand.class,
+            DestroyCommand.class,
+            OperatorCommand.class,
+            Loam.Completion.class
+        })
+public final class Loam {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    @Option(names = "--no-color", scope = ScopeType.INHERIT, description = "Print no colours, as with NO_COLOR.")
+    void noColour(boolean plain) {
+        if (plain) {
+            Terminal.turnColourOff();
+        }
+    }
+
+    @Command(name = "completion", description = "Print a completion script for bash and zsh: source <(loam completion)")
+    static final class Completion implements Runnable {
+        @Override
+        public void run() {
+            Terminal.print(AutoComplete.bash("loam", commandLine()));
+        }
+    }
+
+    static final class BuiltVersion implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "loam " + Objects.requireNonNullElse(Loam.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+
+    public static void main(String[] arguments) {
+        System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
+        int exitCode;
+        try {
+            exitCode = commandLine().execute(arguments);
+        } catch (VirtualMachineError | LinkageError failure) {
+            exitCode = Failures.report(failure);
+        }
+        Interruption.exit(Terminal.flush() ? exitCode : 1);
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Loam())
+                .setOut(Terminal.OUT)
+                .setErr(Terminal.ERR)
+                .setColorScheme(CommandLine.Help.defaultColorScheme(Terminal.hasColour() ? Ansi.ON : Ansi.OFF))
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(32)
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setDefaultValueProvider(new EnvironmentDefaults())
+                .setParameterExceptionHandler((mistake, _) -> explain(mistake))
+                .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure))
+                .setExecutionStrategy(Loam::dispatch);
+    }
+
+    private static int dispatch(CommandLine.ParseResult parsed) {
+        Integer helped = CommandLine.executeHelpRequest(parsed);
+        if (helped != null) {
+            return helped;
+        }
+        if (!parsed.hasSubcommand()) {
+            parsed.commandSpec().commandLine().usage(Terminal.ERR);
+            return 1;
+        }
+        if (!(parsed.subcommand().commandSpec().userObject() instanceof OperatorCommand)) {
+            Logger.getLogger("").setLevel(Level.OFF);
+        }
+        return new CommandLine.RunLast().execute(parsed);
+    }
+
+    /** Exits 1 like any other error, because 2 is how {@code --detailed-exitcode} reports changes. */
+    private static int explain(ParameterException mistake) {
+        Terminal.ERR.println(DiagnosticText.harmless(String.valueOf(mistake.getMessage())));
+        UnmatchedArgumentException.printSuggestions(mistake, Terminal.ERR);
+        Terminal.ERR.println("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        return 1;
+    }
+}
