@@ -16,6 +16,9 @@
     <fabric8.version>7.5.2</fabric8.version>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
     <bouncycastle.version>1.87</bouncycastle.version>
+    <!-- A plain class path: the command starts without Quarkus, and the JDK's AOT cache can serve it. -->
+    <quarkus.package.jar.type>legacy-jar</quarkus.package.jar.type>
+    <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <errorprone.options>-XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
 
@@ -279,6 +282,18 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+        <version>${quarkus.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>build</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -293,6 +308,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
+        <configuration>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
+          <failIfNoTests>true</failIfNoTests>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -27,7 +27,7 @@ final class Failures {
         return switch (failure) {
             case DiagnosticException mistakes -> mistakes.diagnostics();
             case Cancellation.CancelledException stopped -> List.of(stopped.diagnostic());
-            case UncheckedIOException wrapper when wrapper.getCause() instanceof IOException cause -> describe(cause);
+            case UncheckedIOException wrapper -> describe(Objects.requireNonNull(wrapper.getCause()));
             case NoSuchFileException missing -> error("No such file", missing.getMessage());
             case AccessDeniedException denied -> error("Permission denied", denied.getMessage());
             case IOException other -> error("Input or output failed", other.getMessage());

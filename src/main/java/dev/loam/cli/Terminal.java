@@ -3,6 +3,7 @@ package dev.loam.cli;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticText;
 import java.io.BufferedReader;
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -20,7 +21,7 @@ public final class Terminal {
 
     private static volatile boolean colour = UserEnvironment.get("NO_COLOR").isEmpty()
             && !UserEnvironment.get("TERM").equals(Optional.of("dumb"))
-            && System.console() != null;
+            && Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
 
     private Terminal() {}
 

@@ -86,9 +86,9 @@ final class StateLocation {
             return declared;
         }
         JsonNode initialised = TofuFiles.json(record).path("backend");
-        if (!initialised.path("type").asText("local").equals("local")
-                || !initialised.path("config").path(name).asText(otherwise).equals(declared)
-                        && initialised.has("type")) {
+        boolean agrees = initialised.path("type").asText().equals("local")
+                && initialised.path("config").path(name).asText(otherwise).equals(declared);
+        if (initialised.has("type") && !agrees) {
             throw Diagnostic.error(
                             "The state may be elsewhere",
                             "%s shows that tofu keeps this folder's state in another place than %s. %s"
