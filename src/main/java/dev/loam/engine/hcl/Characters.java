@@ -84,7 +84,7 @@ final class Characters {
             case ';' -> "Separate arguments with new lines, and the items of a collection with commas.";
             case '&', '|', '^', '~' -> "There are no bitwise operators. The logical ones are &&, || and !.";
             case '$' -> "Outside a string, write the expression without ${ and } around it.";
-            case '\r' -> "This carriage return has no line feed after it. End lines with LF or CRLF.";
+            case '\r' -> "A carriage return has no line feed after it. End lines with LF or CRLF.";
             case 0xA0 -> "This is a no-break space. Use an ordinary one.";
             default -> "The character U+%04X has no meaning outside strings and comments.".formatted(point);
         };

@@ -22,10 +22,16 @@ public final class Hcl {
                     .exception();
         }
         if (name.endsWith(".json")) {
-            String text = new String(content, StandardCharsets.UTF_8);
-            return JsonSyntax.parse(new SourceFile(name, text.startsWith("\uFEFF") ? text.substring(1) : text));
+            String json = new String(content, StandardCharsets.UTF_8);
+            return JsonSyntax.parse(new SourceFile(name, json.startsWith("\uFEFF") ? json.substring(1) : json));
         }
-        return BodyParser.parse(new SourceFile(name, decode(content)));
+        String text = decode(content);
+        if (text.indexOf('\n') < 0 && text.strip().indexOf('\r') >= 0) {
+            // A comment on the first line would swallow the whole file, and the plan would destroy all that it
+            // declares.
+            throw Characters.unexpected('\r', startOf(name)).exception();
+        }
+        return BodyParser.parse(new SourceFile(name, text));
     }
 
     public static Expression parseExpression(SourceFile source) {

@@ -46,7 +46,7 @@ final class JsonSyntax {
                     location == null ? 0 : location.getCharOffset(),
                     0,
                     file.text().length());
-            throw Diagnostic.error(new SourceRange(file, at, at), "Invalid JSON", explain(failure))
+            throw Diagnostic.error(new SourceRange(file, at, at), "Invalid JSON", explain(failure, file.text(), at))
                     .exception();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -54,7 +54,11 @@ final class JsonSyntax {
     }
 
     /** Jackson quotes the offending word, which may be a secret, and gives advice that is meant for programmers. */
-    private static String explain(JsonProcessingException failure) {
+    private static String explain(JsonProcessingException failure, String text, int at) {
+        if ((text.startsWith("}", at) || text.startsWith("]", at))
+                && text.substring(0, at).stripTrailing().endsWith(",")) {
+            return "JSON allows no comma before a closing bracket or brace.";
+        }
         String message = failure.getOriginalMessage();
         if (message.startsWith("Unrecognized token") || message.startsWith("Non-standard token")) {
             return "The only bare words are true, false and null. Strings need double quotes.";

@@ -81,6 +81,12 @@ class HclTest {
     }
 
     @Test
+    void aFileWithCarriageReturnsAloneIsNotTakenForOneComment() {
+        assertThatThrownBy(() -> parse("main.tf", "# note\rlocals {\r}\r"))
+                .hasMessageContaining("End lines with LF or CRLF");
+    }
+
+    @Test
     void suggestsNamesFromTheSchema() {
         Diagnostics diagnostics = new Diagnostics();
         parse("main.tf", "nmae = 1\nrule = {}\nrulez {}\n")
@@ -132,6 +138,7 @@ class HclTest {
         assertThatThrownBy(() -> parse("a.json", "{\n\"password\": hunter2}"))
                 .hasMessageContaining("a.json:2: Invalid JSON")
                 .hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> parse("a.json", "{\"a\": 1,\n}")).hasMessageContaining("no comma before");
     }
 
     @Test
