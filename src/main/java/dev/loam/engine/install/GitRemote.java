@@ -32,6 +32,7 @@ final class GitRemote implements AutoCloseable {
     private @Nullable FetchConnection connection;
 
     GitRemote(GitUrl url, Fetching fetching) throws IOException {
+        NoGitSettings.install();
         this.url = fetching.settings().confined()
                 ? url
                 : UserGit.of(fetching.settings()).rewrite(url);
