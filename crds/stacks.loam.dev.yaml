@@ -241,8 +241,6 @@ spec:
                       x-kubernetes-validations:
                       - message: must be a relative path without ..
                         rule: '!self.startsWith(''/'') && !(''/'' + self + ''/'').contains(''/../'')'
-                      - message: must be a relative path without ..
-                        rule: '!self.startsWith(''/'') && !(''/'' + self + ''/'').contains(''/../'')'
                     secretRef:
                       description: A Secret with a file in each key.
                       properties:
@@ -270,9 +268,6 @@ spec:
                 pattern: ^([0-9]{1,6}(\.[0-9]{1,3})?(ms|s|m|h))+$
                 type: string
                 x-kubernetes-validations:
-                - message: must be at least 1s
-                  rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
-                    >= duration(''1s'')'
                 - message: must be at least 1s
                   rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
                     >= duration(''1s'')'
@@ -327,9 +322,6 @@ spec:
                 pattern: ^([0-9]{1,6}(\.[0-9]{1,3})?(ms|s|m|h))+$
                 type: string
                 x-kubernetes-validations:
-                - message: must be at least 1s
-                  rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
-                    >= duration(''1s'')'
                 - message: must be at least 1s
                   rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
                     >= duration(''1s'')'
@@ -473,8 +465,6 @@ spec:
                     x-kubernetes-validations:
                     - message: must be a relative path without ..
                       rule: '!self.startsWith(''/'') && !(''/'' + self + ''/'').contains(''/../'')'
-                    - message: must be a relative path without ..
-                      rule: '!self.startsWith(''/'') && !(''/'' + self + ''/'').contains(''/../'')'
                 type: object
                 x-kubernetes-validations:
                 - message: give exactly one of inline, config, configMapRef, git,
@@ -560,9 +550,6 @@ spec:
                 pattern: ^([0-9]{1,6}(\.[0-9]{1,3})?(ms|s|m|h))+$
                 type: string
                 x-kubernetes-validations:
-                - message: must be at least 1s
-                  rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
-                    >= duration(''1s'')'
                 - message: must be at least 1s
                   rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
                     >= duration(''1s'')'

@@ -8,6 +8,7 @@ import io.fabric8.crdv2.generator.CRDGenerator;
 import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +50,23 @@ class CrdTest {
                     .getFirst()
                     .getAdditionalPrinterColumns()
                     .sort(Comparator.comparingInt(column -> declared.indexOf(column.getName())));
+            dropRepeatedRules(((CustomResourceDefinition) crd)
+                    .getSpec()
+                    .getVersions()
+                    .getFirst()
+                    .getSchema()
+                    .getOpenAPIV3Schema());
             return crd;
+        }
+
+        /** A record component's rule is found on its field and on its accessor, and server-side apply refuses a repeat. */
+        private static void dropRepeatedRules(JSONSchemaProps schema) {
+            schema.setXKubernetesValidations(
+                    schema.getXKubernetesValidations().stream().distinct().toList());
+            schema.getProperties().values().forEach(ColumnsAsDeclared::dropRepeatedRules);
+            if (schema.getItems() != null) {
+                dropRepeatedRules(schema.getItems().getSchema());
+            }
         }
     }
 }
