@@ -1,0 +1,1 @@
+../../crds/stacks.loam.dev.yaml
