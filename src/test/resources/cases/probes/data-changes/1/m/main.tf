@@ -1,0 +1,2 @@
+data "local_file" "d" { filename = "m/main.tf" }
+output "o" { value = length(data.local_file.d.content) }

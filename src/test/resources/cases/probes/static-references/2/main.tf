@@ -1,0 +1,1 @@
+output "o" { value = try(count.index, 1) }
