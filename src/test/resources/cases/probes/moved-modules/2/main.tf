@@ -20,5 +20,5 @@ moved {
 }
 moved {
   from = terraform_data.loose
-  to = module.n["r"].terraform_data.y
+  to = module.n["r"].terraform_data.z
 }

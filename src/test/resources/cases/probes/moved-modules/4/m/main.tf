@@ -3,3 +3,4 @@ moved {
   from = terraform_data.x
   to = terraform_data.y
 }
+resource "terraform_data" "z" {}
