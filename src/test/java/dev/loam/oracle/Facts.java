@@ -1,35 +1,38 @@
 package dev.loam.oracle;
 
-import dev.loam.engine.value.Bytes;
-import java.util.stream.Collectors;
-import dev.loam.testing.Command;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loam.engine.value.Bytes;
+import dev.loam.testing.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a sequence of steps shows of an engine: its verdicts, plans and states, and the order in which provisioners ran. */
 public final class Facts {
     static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
-    private static final List<String> CHANGE = List.of("actions", "before", "after", "after_unknown", "before_sensitive", "after_sensitive", "replace_paths");
-    private static final List<String> OBJECT = List.of("provider", "status", "schema_version", "attributes", "dependencies", "create_before_destroy");
+    private static final List<String> CHANGE = List.of(
+            "actions", "before", "after", "after_unknown", "before_sensitive", "after_sensitive", "replace_paths");
+    private static final List<String> OBJECT =
+            List.of("provider", "status", "schema_version", "attributes", "dependencies", "create_before_destroy");
 
     private final ObjectNode seen = JSON.createObjectNode();
     private final Map<String, String> errors = new HashMap<>();
 
     /** @param thenTofu whether to end with tofu's plan over the state that the contender left */
-    public static Facts gather(Contender contender, List<Step> steps, Path folder, boolean thenTofu) throws IOException {
+    public static Facts gather(Contender contender, List<Step> steps, Path folder, boolean thenTofu)
+            throws IOException {
         Facts facts = new Facts();
         Set<String> laid = Set.of();
         Contender.Outcome outcome = null;
@@ -43,7 +46,10 @@ public final class Facts {
         if (thenTofu && outcome.error().isEmpty() && last.options().isEmpty()) {
             ObjectNode next = facts.seen.putObject("next plan");
             Contender.Outcome planned = Contender.tofu(folder, last, false);
-            plan(read(planned.plan().orElseThrow(() -> new AssertionError(planned.error())), folder)).properties().forEach(change -> next.set(change.getKey(), change.getValue().findValue("actions")));
+            plan(read(planned.plan().orElseThrow(() -> new AssertionError(planned.error())), folder))
+                    .properties()
+                    .forEach(change ->
+                            next.set(change.getKey(), change.getValue().findValue("actions")));
         }
         return facts;
     }
@@ -64,11 +70,14 @@ public final class Facts {
             Files.createDirectories(folder.resolve(file.getKey()).getParent());
             Files.write(folder.resolve(file.getKey()), file.getValue().toArray());
         }
-        step.script().ifPresent(script -> Command.run(folder, Map.of(), "bash", "-c", script).succeeded());
+        step.script()
+                .ifPresent(script ->
+                        Command.run(folder, Map.of(), "bash", "-c", script).succeeded());
     }
 
     private void note(String name, Contender.Outcome outcome, Path folder) throws IOException {
-        ObjectNode step = seen.putObject(name).put("failed in", outcome.failedPhase().orElse(null));
+        ObjectNode step =
+                seen.putObject(name).put("failed in", outcome.failedPhase().orElse(null));
         outcome.error().ifPresent(error -> errors.put(name, error));
         if (outcome.plan().isPresent()) {
             step.set("plan", plan(read(outcome.plan().get(), folder)));
@@ -88,11 +97,17 @@ public final class Facts {
         ObjectNode facts = JSON.createObjectNode();
         for (JsonNode item : plan.path("resource_changes")) {
             if (!item.get("mode").asText().equals("ephemeral")) {
-                ObjectNode change = pick(item.get("change"), CHANGE).setAll(pick(item, List.of("previous_address", "action_reason")));
-                facts.withArrayProperty(item.get("address").asText() + (item.has("deposed") ? " (deposed)" : "")).add(item.get("change").has("importing") ? change.put("importing", true) : change);
+                ObjectNode change = pick(item.get("change"), CHANGE)
+                        .setAll(pick(item, List.of("previous_address", "action_reason")));
+                facts.withArrayProperty(item.get("address").asText() + (item.has("deposed") ? " (deposed)" : ""))
+                        .add(item.get("change").has("importing") ? change.put("importing", true) : change);
             }
         }
-        plan.path("output_changes").properties().forEach(output -> facts.set("output." + output.getKey(), pick(output.getValue(), List.of("actions", "after", "after_unknown"))));
+        plan.path("output_changes")
+                .properties()
+                .forEach(output -> facts.set(
+                        "output." + output.getKey(),
+                        pick(output.getValue(), List.of("actions", "after", "after_unknown"))));
         return facts;
     }
 
@@ -100,13 +115,21 @@ public final class Facts {
         ObjectNode facts = JSON.createObjectNode();
         state.path("outputs").properties().forEach(output -> facts.set("output." + output.getKey(), output.getValue()));
         for (JsonNode resource : state.path("resources")) {
-            String block = Stream.of("module", "mode", "type", "name").filter(resource::has).map(field -> resource.get(field).asText()).collect(Collectors.joining("."));
+            String block = Stream.of("module", "mode", "type", "name")
+                    .filter(resource::has)
+                    .map(field -> resource.get(field).asText())
+                    .collect(Collectors.joining("."));
             facts.set(block, resource.get("provider"));
             for (JsonNode instance : resource.get("instances")) {
                 ObjectNode object = pick(instance, OBJECT);
                 ArrayNode sensitive = object.putArray("sensitive_attributes");
-                instance.path("sensitive_attributes").valueStream().sorted(Comparator.comparing(JsonNode::toString)).forEach(sensitive::add);
-                facts.withArrayProperty(block + "[" + instance.path("index_key") + "]" + (instance.has("deposed") ? " (deposed)" : "")).add(object);
+                instance.path("sensitive_attributes")
+                        .valueStream()
+                        .sorted(Comparator.comparing(JsonNode::toString))
+                        .forEach(sensitive::add);
+                facts.withArrayProperty(block + "[" + instance.path("index_key") + "]"
+                                + (instance.has("deposed") ? " (deposed)" : ""))
+                        .add(object);
             }
         }
         return facts;

@@ -1,21 +1,28 @@
 package dev.loam.oracle;
 
+import dev.loam.engine.config.VariableInput;
 import dev.loam.engine.diagnostic.Cancellation;
-import dev.loam.engine.process.ChildContext;
-import dev.loam.engine.run.Engine;
 import dev.loam.engine.files.Folder;
+import dev.loam.engine.process.ChildContext;
 import dev.loam.engine.process.Launcher;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.loam.engine.run.Engine;
 import dev.loam.engine.run.Run;
 import dev.loam.engine.run.RunInputs;
 import dev.loam.testing.Tools;
-import dev.loam.engine.config.VariableInput;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** The engine in the tests' own process, with the providers of the test mirror. */
 public final class LocalEngine {
-    private static final Engine ENGINE = new Engine(new Engine.Settings(Tools.PROJECT.resolve("target/test-data/engine"), Optional.of(Tools.MIRROR.toString()), Launcher.direct(), false, _ -> true, true));
+    private static final Engine ENGINE = new Engine(new Engine.Settings(
+            Tools.PROJECT.resolve("target/test-data/engine"),
+            Optional.of(Tools.MIRROR.toString()),
+            Launcher.direct(),
+            false,
+            _ -> true,
+            true));
 
     private LocalEngine() {}
 
@@ -25,6 +32,17 @@ public final class LocalEngine {
 
     public static Run open(Path folder, List<VariableInput> variables, Cancellation cancellation) {
         ChildContext children = new ChildContext(folder, Tools.environment(), List.of(folder), List.of());
-        return ENGINE.open(new RunInputs(folder.toString(), Folder.unconfined(folder), children, "default", List.of(), variables, Map.of(), Map.of(), (_, _, _) -> Optional.empty(), 10, cancellation));
+        return ENGINE.open(new RunInputs(
+                folder.toString(),
+                Folder.unconfined(folder),
+                children,
+                "default",
+                List.of(),
+                variables,
+                Map.of(),
+                Map.of(),
+                (_, _, _) -> Optional.empty(),
+                10,
+                cancellation));
     }
 }

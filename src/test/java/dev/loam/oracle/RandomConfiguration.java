@@ -1,12 +1,13 @@
 package dev.loam.oracle;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+
 /**
  * A seeded module tree of {@code terraform_data} resources, and edits to it. References mostly point at earlier names, so that
  * most trees are valid; a few point forward and may close a cycle.
@@ -15,7 +16,11 @@ final class RandomConfiguration {
     private static final List<String> MODULES = List.of("", "a/", "b/", "a/c/");
     private static final int SLOTS = 5;
 
-    private enum Repeat { ONCE, COUNT, EACH }
+    private enum Repeat {
+        ONCE,
+        COUNT,
+        EACH
+    }
 
     /** A resource, or a call of the module with that name. */
     private static final class Block {
@@ -39,8 +44,10 @@ final class RandomConfiguration {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
         for (String module : MODULES) {
             List<Block> blocks = new ArrayList<>();
-            IntStream.range(0, module.isEmpty() ? SLOTS : SLOTS - 2).forEach(slot -> blocks.add(block("r" + slot, false)));
-            for (String call : module.isEmpty() ? List.of("a", "b") : module.equals("a/") ? List.of("c") : List.<String>of()) {
+            IntStream.range(0, module.isEmpty() ? SLOTS : SLOTS - 2)
+                    .forEach(slot -> blocks.add(block("r" + slot, false)));
+            for (String call :
+                    module.isEmpty() ? List.of("a", "b") : module.equals("a/") ? List.of("c") : List.<String>of()) {
                 blocks.add(random.nextInt(blocks.size() + 1), block(call, true));
             }
             modules.put(module, blocks);
@@ -62,7 +69,7 @@ final class RandomConfiguration {
     private List<String> options(boolean last) {
         List<String> options = new ArrayList<>(last && random.nextBoolean() ? List.of("-destroy") : List.of());
         Block block = pick(modules.get(""));
-        switch (random.nextInt(12)) {
+        switch (last ? random.nextInt(5) : 2 + random.nextInt(10)) {
             case 0 -> options.add("-target=" + address(block));
             case 1 -> options.add("-exclude=" + address(block));
             case 2 -> {
@@ -115,7 +122,12 @@ final class RandomConfiguration {
         List<Block> present = blocks.stream().filter(block -> block.present).toList();
         present.forEach(block -> text.append(render(block)));
         String last = present.isEmpty() ? "0" : ids(present.getLast());
-        return text.append(module.isEmpty() ? "output \"size\" { value = length([%s]) }\n" : "output \"id\" { value = %s }\noutput \"plain\" { value = 1 }\n").toString().formatted(last);
+        return text.append(
+                        module.isEmpty()
+                                ? "output \"size\" { value = length([%s]) }\n"
+                                : "output \"id\" { value = %s }\noutput \"plain\" { value = 1 }\n")
+                .toString()
+                .formatted(last);
     }
 
     private static String render(Block block) {
@@ -123,12 +135,15 @@ final class RandomConfiguration {
         List<String> triggers = new ArrayList<>(List.of("" + block.trigger));
         List<String> explicit = new ArrayList<>();
         StringBuilder locals = new StringBuilder();
-        for (Link link : block.links.stream().filter(link -> link.target().present).toList()) {
+        for (Link link :
+                block.links.stream().filter(link -> link.target().present).toList()) {
             Block target = link.target();
             switch (link.style()) {
                 case 0 -> explicit.add(address(target));
                 case 1 -> (block.isCall ? values : triggers).add(ids(target));
-                case 2 -> values.add("try(%s%s.%s, 0)".formatted(address(target), firstKey(target), target.isCall ? "plain" : "id"));
+                case 2 ->
+                    values.add("try(%s%s.%s, 0)"
+                            .formatted(address(target), firstKey(target), target.isCall ? "plain" : "id"));
                 case 3 -> {
                     locals.append("locals { %s_%s = %s }\n".formatted(block.name, target.name, ids(target)));
                     values.add("local.%s_%s".formatted(block.name, target.name));
@@ -144,13 +159,18 @@ final class RandomConfiguration {
             case COUNT -> "count = " + block.size;
             case EACH -> "for_each = toset([for n in range(%d) : \"k${n}\"])".formatted(block.size);
         };
-        return locals + (block.isCall
-                ? "module \"%s\" {\n source = \"./%1$s\"\n %s\n given = %s\n depends_on = %s\n}\n".formatted(block.name, repeat, values, explicit)
-                : "resource \"terraform_data\" \"%s\" {\n %s\n input = %s\n triggers_replace = %s\n depends_on = %s\n lifecycle { create_before_destroy = %s }\n}\n".formatted(block.name, repeat, values, triggers, explicit, block.createFirst));
+        return locals
+                + (block.isCall
+                        ? "module \"%s\" {\n source = \"./%1$s\"\n %s\n given = %s\n depends_on = %s\n}\n"
+                                .formatted(block.name, repeat, values, explicit)
+                        : "resource \"terraform_data\" \"%s\" {\n %s\n input = %s\n triggers_replace = %s\n depends_on = %s\n lifecycle { create_before_destroy = %s }\n}\n"
+                                .formatted(block.name, repeat, values, triggers, explicit, block.createFirst));
     }
 
     private static String ids(Block block) {
-        return block.repeat == Repeat.ONCE ? address(block) + ".id" : "[for one in %s : one.id]".formatted(address(block));
+        return block.repeat == Repeat.ONCE
+                ? address(block) + ".id"
+                : "[for one in %s : one.id]".formatted(address(block));
     }
 
     private static String address(Block block) {

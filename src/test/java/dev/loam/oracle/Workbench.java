@@ -1,26 +1,28 @@
 package dev.loam.oracle;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.apply.ApplyListener;
 import dev.loam.engine.apply.ApplyResult;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import dev.loam.engine.state.LocalState;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.loam.engine.plan.Plan;
 import dev.loam.engine.plan.PlanOptions;
-import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.plan.ResourceChange;
 import dev.loam.engine.run.Run;
+import dev.loam.engine.state.LocalState;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.State;
 import dev.loam.engine.value.Value;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** One folder, planned and applied by the engine with the operator's options, over a state that stays in the folder. */
 public final class Workbench {
     private final Path folder;
@@ -42,9 +44,13 @@ public final class Workbench {
 
     /** Plans one round and applies it, which must succeed. */
     public Plan round(PlanOptions.Mode mode) {
-        try (Run run = LocalEngine.open(folder); LocalState state = LocalState.lock(folder.resolve("terraform.tfstate"), "apply")) {
+        try (Run run = LocalEngine.open(folder);
+                LocalState state = LocalState.lock(folder.resolve("terraform.tfstate"), "apply")) {
             Snapshot stored = state.read(new Diagnostics());
-            Plan plan = run.plan(stored, new PlanOptions(mode, List.of(), List.of(), List.of(), true, false, Map.copyOf(remembered), Instant.now()));
+            Plan plan = run.plan(
+                    stored,
+                    new PlanOptions(
+                            mode, List.of(), List.of(), List.of(), true, false, Map.copyOf(remembered), Instant.now()));
             assertThat(plan.providerConfigurations().values()).allMatch(Value::isWhollyKnown);
             ApplyResult result = run.apply(plan, state.recorder(stored), new ApplyListener() {});
             assertThat(result.diagnostics()).noneMatch(Diagnostic::isError);
@@ -65,6 +71,10 @@ public final class Workbench {
 
     /** Such as {@code CREATE a.b}. */
     public static List<String> actions(Plan plan) {
-        return plan.changes().stream().filter(ResourceChange::isVisible).map(change -> change.action() + " " + change.instance() + (change.address().deposed().isPresent() ? " (deposed)" : "")).toList();
+        return plan.changes().stream()
+                .filter(ResourceChange::isVisible)
+                .map(change -> change.action() + " " + change.instance()
+                        + (change.address().deposed().isPresent() ? " (deposed)" : ""))
+                .toList();
     }
 }

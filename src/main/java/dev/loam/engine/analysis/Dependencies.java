@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,13 +15,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Which resource blocks each vertex depends on, through any chain of references, from one pass over the graph. */
 public final class Dependencies {
     private final List<ResourceBlock> blocks;
     private final Map<ResourceBlock, Integer> indexes = new HashMap<>();
     private final Map<Vertex, BitSet> ancestors = new HashMap<>();
-    private final BitSet createdFirst = new BitSet();
+    private final List<ResourceBlock> declaredCreatedFirst;
+    private final Map<Vertex, Set<ModulePath>> wholeModules = new HashMap<>();
     private final Dag<Vertex> order;
     private final Map<Vertex, List<Vertex>> awaitedByReads;
     private final Map<ResourceBlock, List<ResourceBlock>> lists = new ConcurrentHashMap<>();
@@ -38,20 +43,22 @@ public final class Dependencies {
         blocks.forEach(block -> indexes.put(block, indexes.size()));
         for (Vertex vertex : order.vertices()) {
             BitSet before = new BitSet();
+            Set<ModulePath> modules =
+                    new HashSet<>(vertex instanceof Vertex.ModuleExit ? Set.of(vertex.module()) : Set.of());
             for (Vertex prerequisite : order.prerequisites(vertex)) {
                 before.or(ancestorsOf(prerequisite));
+                modules.addAll(wholeModulesOf(prerequisite));
                 if (prerequisite instanceof Vertex.OfResource(ResourceBlock block)) {
                     before.set(index(block));
                 }
             }
             ancestors.put(vertex, before);
+            wholeModules.put(vertex, Set.copyOf(modules));
         }
-        resources.values().stream()
+        this.declaredCreatedFirst = resources.values().stream()
                 .filter(resource -> resource.lifecycle().createBeforeDestroy())
-                .forEach(resource -> {
-                    createdFirst.set(index(resource.block()));
-                    createdFirst.or(ancestorsOf(new Vertex.OfResource(resource.block())));
-                });
+                .map(CompiledResource::block)
+                .toList();
     }
 
     /** As the state stores them. All instances of the block share the list. */
@@ -63,31 +70,51 @@ public final class Dependencies {
         return ancestorsOf(vertex).stream().mapToObj(blocks::get).toList();
     }
 
-    /** By its own setting, or because something that depends on it has that setting. */
-    public boolean createsBeforeDestroy(ResourceBlock block) {
-        return createdFirst.get(index(block));
+    /** The modules on which it depends as a whole, and so on objects in them that are no longer declared. */
+    public Set<ModulePath> wholeModulesOf(Vertex vertex) {
+        return Objects.requireNonNull(wholeModules.get(vertex));
     }
 
-    /** The managed resources whose pending changes put off the read of a data source or an ephemeral resource. */
-    public List<ResourceBlock> awaitedBy(CompiledResource resource) {
+    /** The blocks with {@code create_before_destroy}, of those that a plan covers, and all that they depend on. */
+    public Set<ResourceBlock> createdFirst(Set<Vertex> covered) {
+        BitSet found = new BitSet();
+        declaredCreatedFirst.stream()
+                .map(Vertex.OfResource::new)
+                .filter(covered::contains)
+                .forEach(vertex -> {
+                    found.set(index(vertex.block()));
+                    found.or(ancestorsOf(vertex));
+                });
+        return found.stream().mapToObj(blocks::get).collect(Collectors.toUnmodifiableSet());
+    }
+
+    /**
+     * The managed resources whose pending changes put off the read of a data source or an ephemeral resource.
+     *
+     * @param undeclaredIn gives the blocks in some modules that only the state has
+     */
+    public List<ResourceBlock> awaitedBy(
+            CompiledResource resource, Function<Set<ModulePath>, Stream<ResourceBlock>> undeclaredIn) {
         Vertex reader = new Vertex.OfResource(resource.block());
         List<Vertex> named = new ArrayList<>(awaitedByReads.getOrDefault(reader, List.of()));
         for (ModulePath module = reader.module(); !module.isRoot(); module = module.parent()) {
             named.addAll(awaitedByReads.getOrDefault(new Vertex.ModuleEntry(module), List.of()));
         }
         BitSet awaited = new BitSet();
+        Set<ModulePath> modules = new HashSet<>();
         if (resource.hasConditions()) {
             awaited.or(ancestorsOf(reader));
+            modules.addAll(wholeModulesOf(reader));
         }
         for (Vertex vertex : named) {
             if (vertex instanceof Vertex.OfResource(ResourceBlock block)) {
                 awaited.set(index(block));
             } else {
                 awaited.or(ancestorsOf(vertex));
+                modules.addAll(wholeModulesOf(vertex));
             }
         }
-        return awaited.stream()
-                .mapToObj(blocks::get)
+        return Stream.concat(awaited.stream().mapToObj(blocks::get), undeclaredIn.apply(modules))
                 .filter(block -> block.resource().isManaged())
                 .toList();
     }

@@ -26,7 +26,6 @@ import dev.loam.engine.plan.Plan;
 import dev.loam.engine.plan.PlanOptions;
 import dev.loam.engine.plan.Planner;
 import dev.loam.engine.plan.ResourceChange;
-import dev.loam.engine.plan.Schedule;
 import dev.loam.engine.state.State;
 import dev.loam.engine.state.StateRecorder;
 import dev.loam.engine.state.StoredOutput;
@@ -48,17 +47,17 @@ public final class Applier {
     private final Applying run;
     private final Evaluation evaluation;
     private final Plan plan;
-    private final Schedule schedule;
+
     private final Guard guard;
     private final Map<ObjectAddress, ResourceChange> changes;
     private final Map<ProviderBlock, Set<ProviderInstance>> neededProviders;
     private final Map<ResourceInstance, Instance> instances = new ConcurrentHashMap<>();
 
-    private Applier(Applying run, Plan plan, Schedule schedule, Guard guard) {
+    private Applier(Applying run, Plan plan, Guard guard) {
         this.run = run;
         this.evaluation = run.evaluation();
         this.plan = plan;
-        this.schedule = schedule;
+
         this.guard = guard;
         this.changes = plan.changes().stream()
                 .filter(change -> change.action() != Action.NO_OP)
@@ -91,8 +90,12 @@ public final class Applier {
                                     diagnostics)) {
                                 plan.providerConfigurations().forEach(evaluation.providers()::revive);
                                 Applying run = new Applying(
-                                        evaluation, ledger, new ObjectValues(context.hidesEchoes()), listener);
-                                steps.walk(new Applier(run, plan, planned.schedule(), guard)::take);
+                                        evaluation,
+                                        planned.schedule(),
+                                        ledger,
+                                        new ObjectValues(context.hidesEchoes()),
+                                        listener);
+                                steps.walk(new Applier(run, plan, guard)::take);
                                 outputs.putAll(evaluation.outputs());
                                 configurations.putAll(evaluation.providers().configurations());
                             }
@@ -166,7 +169,7 @@ public final class Applier {
 
     private void prepare(Instance instance) {
         boolean normal = plan.options().mode() == PlanOptions.Mode.NORMAL;
-        Value settled = schedule.settled().get(instance.address());
+        Value settled = run.schedule().settled().get(instance.address());
         if (instance.resource().mode() == Resource.Mode.EPHEMERAL) {
             evaluation.openEphemeral(instance, false);
         } else if (normal && changes.containsKey(ObjectAddress.current(instance.address()))) {
@@ -193,7 +196,8 @@ public final class Applier {
         } else if (instance.resource().declaration().check().isEmpty()) {
             read(instance, change);
         } else if (!Conditions.leniently(evaluation.warnings(), () -> read(instance, change))) {
-            instance.publish(Value.unknown(change.type().schema().type()));
+            store(instance, change, Values.unknownAsNull(change.after()));
+            instance.publish(change.after());
         }
     }
 
@@ -201,9 +205,13 @@ public final class Applier {
         instance.checkPreconditions();
         Value configuration = instance.configuration();
         Value value = evaluation.limited(() -> DataReader.read(instance, configuration, run.values()));
-        run.ledger().put(change.address(), Optional.of(DataReader.stored(instance, value, run.values())));
+        store(instance, change, value);
         instance.publish(value);
         instance.checkPostconditions(value);
+    }
+
+    private void store(Instance instance, ResourceChange change, Value value) {
+        run.ledger().put(change.address(), Optional.of(DataReader.stored(instance, value, run.values())));
     }
 
     private ResourceChange change(ObjectAddress address) {

@@ -1,5 +1,6 @@
 package dev.loam.engine.apply;
 
+import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.analysis.LocalExec;
 import dev.loam.engine.change.Compatibility;
 import dev.loam.engine.diagnostic.Diagnostic;
@@ -155,8 +156,11 @@ final class Converger {
     }
 
     private StoredObject store(Remote object, boolean tainted, Optional<StoredObject> earlier) {
-        Standing standing = Standing.configured(
-                run.evaluation().context().graph(), instance.resource().block(), tainted);
+        ResourceBlock block = instance.resource().block();
+        Standing standing = new Standing(
+                tainted,
+                run.evaluation().context().graph().dependencies().of(block),
+                run.schedule().createdFirst().contains(block));
         return run.values()
                 .stored(
                         change.provider(),

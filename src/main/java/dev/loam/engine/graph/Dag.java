@@ -62,12 +62,12 @@ public final class Dag<V> {
 
     /** These vertices and all that they wait for. */
     public Set<V> withAncestors(Collection<? extends V> start) {
-        return reach(start, prerequisites);
-    }
-
-    /** These vertices and all that wait for them. */
-    public Set<V> withDescendants(Collection<? extends V> start) {
-        return reach(start, dependents);
+        Set<V> reached = new LinkedHashSet<>(start);
+        Deque<V> open = new ArrayDeque<>(reached);
+        while (!open.isEmpty()) {
+            prerequisites(open.pop()).stream().filter(reached::add).forEach(open::push);
+        }
+        return reached;
     }
 
     /**
@@ -102,19 +102,6 @@ public final class Dag<V> {
                 current = next;
             }
         });
-    }
-
-    private Set<V> reach(Collection<? extends V> start, int[][] edges) {
-        Set<V> reached = new LinkedHashSet<>(start);
-        Deque<V> open = new ArrayDeque<>(reached);
-        while (!open.isEmpty()) {
-            for (int next : edges[index(open.pop())]) {
-                if (reached.add(vertices.get(next))) {
-                    open.push(vertices.get(next));
-                }
-            }
-        }
-        return reached;
     }
 
     private int index(V vertex) {

@@ -21,7 +21,11 @@ import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValuePath;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Asks a provider what it would make of one configured instance, and judges the answer. The plan and the apply both do this. */
 public final class Differ {
@@ -122,9 +126,15 @@ public final class Differ {
         if (resource.lifecycle().ignoreAllChanges()) {
             return Marks.apply(IgnoredChanges.all(schema, Marks.strip(prior)), Marks.paths(prior));
         }
-        return resource.ignoredPaths().isEmpty()
-                ? wanted
-                : IgnoredChanges.apply(schema, prior, wanted, resource.ignoredPaths());
+        if (resource.ignoredPaths().isEmpty()) {
+            return wanted;
+        }
+        Map<ValuePath, Set<Mark>> keptMarks = new HashMap<>(Marks.paths(prior));
+        keptMarks
+                .keySet()
+                .removeIf(marked -> resource.ignoredPaths().stream()
+                        .noneMatch(ignored -> Collections.indexOfSubList(marked.steps(), ignored.steps()) == 0));
+        return Marks.apply(IgnoredChanges.apply(schema, prior, wanted, resource.ignoredPaths()), keptMarks);
     }
 
     private List<ValuePath> replacePaths(Value before, Value after, List<ValuePath> reported) {

@@ -2,6 +2,7 @@ package dev.loam.engine.plan;
 
 import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModuleInstance;
+import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
@@ -11,12 +12,14 @@ import dev.loam.engine.eval.Evaluation;
 import dev.loam.engine.eval.Instance;
 import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.value.Value;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A plan in the making. Each instance's entries are written by the one thread that plans it. */
 final class Draft {
@@ -26,6 +29,7 @@ final class Draft {
     final ObjectValues objectValues;
     final Moves.Result moves;
     final Selection selection;
+    final Set<ResourceBlock> createdFirst;
 
     /** The state as it is refreshed. */
     final Map<ObjectAddress, StoredObject> objects;
@@ -40,6 +44,7 @@ final class Draft {
     final Set<Vertex> walked = ConcurrentHashMap.newKeySet();
 
     private final Map<ResourceBlock, List<ObjectAddress>> storedByBlock;
+    private final Map<ModulePath, List<ResourceBlock>> undeclared;
     private final Map<ResourceBlock, Set<ModuleInstance>> pending = new ConcurrentHashMap<>();
     private final Map<ResourceInstance, Boolean> updatedAsWhole = new ConcurrentHashMap<>();
 
@@ -51,12 +56,48 @@ final class Draft {
         this.moves = moves;
         this.selection = selection;
         this.objects = new ConcurrentHashMap<>(moves.state().objects());
+        this.createdFirst = graph.dependencies().createdFirst(selection.vertices());
         this.storedByBlock = objects.keySet().stream()
                 .collect(Collectors.groupingBy(address -> address.instance().block()));
+        this.undeclared = storedByBlock.keySet().stream()
+                .filter(block -> !graph.resources().containsKey(block))
+                .collect(Collectors.groupingBy(ResourceBlock::module));
+        undeclared.values().stream().flatMap(List::stream).forEach(this::noteOrphans);
     }
 
-    List<ObjectAddress> storedIn(ResourceBlock block) {
-        return storedByBlock.getOrDefault(block, List.of());
+    /** How a block's objects are stored when they need no change. As in tofu, that counts a module's objects that are about to go. */
+    ObjectValues.Standing standing(ResourceBlock block, boolean tainted) {
+        List<ResourceBlock> dependencies = graph.dependencies().of(block);
+        if (!undeclared.isEmpty()) {
+            dependencies = union(
+                    dependencies,
+                    undeclaredIn(graph.dependencies().wholeModulesOf(new Vertex.OfResource(block)))
+                            .toList());
+        }
+        return new ObjectValues.Standing(tainted, dependencies, createdFirst.contains(block));
+    }
+
+    static List<ResourceBlock> union(List<ResourceBlock> first, List<ResourceBlock> second) {
+        return second.isEmpty() || first.equals(second)
+                ? first
+                : Stream.concat(first.stream(), second.stream())
+                        .distinct()
+                        .sorted(Comparator.comparing(ResourceBlock::toString))
+                        .toList();
+    }
+
+    Stream<ResourceBlock> undeclaredIn(Set<ModulePath> modules) {
+        return modules.stream().flatMap(module -> undeclared.getOrDefault(module, List.of()).stream());
+    }
+
+    /** Their deletes are planned after the walk, and count as pending during it. A declared block must have been expanded. */
+    void noteOrphans(ResourceBlock block) {
+        if (options.mode() == PlanOptions.Mode.NORMAL) {
+            storedByBlock.getOrDefault(block, List.of()).stream()
+                    .filter(address -> selection.includes(address.instance())
+                            && (address.deposed().isPresent() || !evaluation.exists(address.instance())))
+                    .forEach(address -> note(address.instance(), Action.DELETE));
+        }
     }
 
     void add(ResourceChange change) {

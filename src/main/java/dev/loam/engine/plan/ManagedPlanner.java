@@ -14,10 +14,8 @@ import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Value;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Refreshes or imports one configured instance of a managed resource, and decides its action. */
 record ManagedPlanner(Draft draft, Instance instance) {
@@ -63,7 +61,7 @@ record ManagedPlanner(Draft draft, Instance instance) {
     private Value change(Optional<String> requestedImport) {
         CompiledResource resource = instance.resource();
         ObjectAddress address = ObjectAddress.current(instance.address());
-        Standing configured = Standing.configured(draft.graph, resource.block(), false);
+        Standing configured = draft.standing(resource.block(), false);
         Value configuration = instance.configuration();
         Optional<String> importId = requestedImport.filter(_ -> !draft.objects.containsKey(address));
         Optional<Refreshed> prior = importId.map(
@@ -128,14 +126,8 @@ record ManagedPlanner(Draft draft, Instance instance) {
         if (stored == null) {
             return Optional.empty();
         }
-        Standing configured =
-                Standing.configured(draft.graph, instance.resource().block(), stored.tainted());
-        List<ResourceBlock> dependencies = stored.dependencies().equals(configured.dependencies())
-                ? stored.dependencies()
-                : Stream.concat(stored.dependencies().stream(), configured.dependencies().stream())
-                        .distinct()
-                        .sorted(Comparator.comparing(ResourceBlock::toString))
-                        .toList();
+        Standing configured = draft.standing(instance.resource().block(), stored.tainted());
+        List<ResourceBlock> dependencies = Draft.union(configured.dependencies(), stored.dependencies());
         Optional<Refreshed> refreshed = Refresher.of(draft, instance)
                 .refresh(stored, new Standing(stored.tainted(), dependencies, configured.createBeforeDestroy()));
         refreshed.ifPresent(found -> draft.claimed.put(instance.address(), found));

@@ -2,7 +2,6 @@ package dev.loam.engine.plan;
 
 import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.address.ResourceBlock;
-import dev.loam.engine.analysis.BlockGraph;
 import dev.loam.engine.provider.Provider.Remote;
 import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.schema.Schema;
@@ -87,15 +86,6 @@ public record ObjectValues(boolean hidesEchoes) {
     public record Standing(boolean tainted, List<ResourceBlock> dependencies, boolean createBeforeDestroy) {
         public static Standing of(StoredObject object) {
             return new Standing(object.tainted(), object.dependencies(), object.createBeforeDestroy());
-        }
-
-        public static Standing configured(BlockGraph graph, ResourceBlock block, boolean tainted) {
-            return block.resource().isManaged()
-                    ? new Standing(
-                            tainted,
-                            graph.dependencies().of(block),
-                            graph.dependencies().createsBeforeDestroy(block))
-                    : new Standing(false, List.of(), false);
         }
 
         StoredObject applyTo(StoredObject object, Value value) {

@@ -80,7 +80,7 @@ record OrphanPlanner(Draft draft, ObjectAddress address) {
                 && !draft.graph.destroyProvisioners(address.instance().block()).isEmpty();
         draft.add(new ResourceChange(
                 address,
-                draft.moves.origin(address.instance()),
+                draft.moves.origin(address.instance()).filter(_ -> draft.options.mode() != PlanOptions.Mode.DESTROY),
                 provider,
                 type,
                 forgotten ? Action.FORGET : Action.DELETE,

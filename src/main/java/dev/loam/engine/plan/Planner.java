@@ -95,7 +95,8 @@ public final class Planner {
                         plan.hasChanges()
                                 ? Optional.of(ApplyGraphBuilder.build(draft.graph, plan, draft.walked, stillNeeded))
                                 : Optional.empty(),
-                        Map.copyOf(draft.settled)));
+                        Map.copyOf(draft.settled),
+                        draft.createdFirst));
     }
 
     private boolean visit(Vertex vertex) {

@@ -22,6 +22,13 @@ import java.util.function.Consumer;
 
 /** Plans the configured instances of one resource block. */
 final class ResourcePlanner {
+    /** Why a read whose arguments are known is left to the apply. A check's data source gets a second try there. */
+    private enum Wait {
+        NOT,
+        FOR_DEPENDENCY,
+        AFTER_FAILURE
+    }
+
     private final Draft draft;
     private final CompiledResource resource;
 
@@ -48,13 +55,14 @@ final class ResourcePlanner {
         }
         Consumer<Instance> step;
         if (resource.mode() == Resource.Mode.MANAGED) {
-            noteOrphans();
+            draft.noteOrphans(resource.block());
             step = instance ->
                     new ManagedPlanner(draft, instance).plan(Optional.ofNullable(imports.get(instance.address())));
         } else {
-            List<ResourceBlock> awaited = draft.graph.dependencies().awaitedBy(resource);
+            List<ResourceBlock> awaited = draft.graph.dependencies().awaitedBy(resource, draft::undeclaredIn);
             step = resource.mode() == Resource.Mode.DATA
-                    ? instance -> data(instance, draft.hasPendingChange(awaited, instance))
+                    ? instance ->
+                            data(instance, draft.hasPendingChange(awaited, instance) ? Wait.FOR_DEPENDENCY : Wait.NOT)
                     : instance -> draft.evaluation.openEphemeral(instance, draft.hasPendingChange(awaited, instance));
         }
         return Tasks.forEach(
@@ -63,31 +71,23 @@ final class ResourcePlanner {
                 instance -> guard.attempt(instance.address()::toString, () -> step.accept(instance)));
     }
 
-    private void noteOrphans() {
-        if (draft.options.mode() == PlanOptions.Mode.NORMAL) {
-            draft.storedIn(resource.block()).stream()
-                    .filter(address -> draft.selection.includes(address.instance())
-                            && (address.deposed().isPresent() || !draft.evaluation.exists(address.instance())))
-                    .forEach(address -> draft.note(address.instance(), Action.DELETE));
-        }
-    }
-
-    private void data(Instance instance, boolean mustWait) {
+    private void data(Instance instance, Wait mustWait) {
         if (resource.declaration().check().isEmpty()) {
             read(instance, mustWait);
         } else if (!Conditions.leniently(draft.evaluation.warnings(), () -> read(instance, mustWait))) {
-            draft.objects.remove(ObjectAddress.current(instance.address()));
-            settle(instance, Value.unknown(resource.schema().type()));
+            if (!Conditions.leniently(draft.evaluation.warnings(), () -> read(instance, Wait.AFTER_FAILURE))) {
+                settle(instance, Value.unknown(resource.schema().type()));
+            }
         }
     }
 
-    private void read(Instance instance, boolean mustWait) {
+    private void read(Instance instance, Wait mustWait) {
         boolean normal = draft.options.mode() == PlanOptions.Mode.NORMAL;
         ObjectAddress address = ObjectAddress.current(instance.address());
         ManagedPlanner.check(draft, instance::checkPreconditions);
         Value configuration = instance.configuration();
         Value value;
-        if (mustWait || !configuration.isWhollyKnown()) {
+        if (mustWait != Wait.NOT || !configuration.isWhollyKnown()) {
             Value bare = Marks.strip(configuration);
             instance.complaints()
                     .accept(draft.evaluation.limited(
@@ -99,9 +99,11 @@ final class ResourcePlanner {
                 readInApply(
                         instance,
                         value,
-                        configuration.isWhollyKnown()
-                                ? ResourceChange.Reason.READ_BECAUSE_DEPENDENCY_PENDING
-                                : ResourceChange.Reason.READ_BECAUSE_CONFIG_UNKNOWN);
+                        !configuration.isWhollyKnown()
+                                ? ResourceChange.Reason.READ_BECAUSE_CONFIG_UNKNOWN
+                                : mustWait == Wait.FOR_DEPENDENCY
+                                        ? ResourceChange.Reason.READ_BECAUSE_DEPENDENCY_PENDING
+                                        : ResourceChange.Reason.READ_BECAUSE_CHECK_NESTED);
             }
         } else {
             value = draft.evaluation.limited(() -> DataReader.read(instance, configuration, draft.objectValues));

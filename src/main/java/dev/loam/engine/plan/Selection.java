@@ -2,7 +2,6 @@ package dev.loam.engine.plan;
 
 import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModuleInstance;
-import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.address.Target;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The part of the configuration and the state that targets or excludes leave to a plan. */
 final class Selection {
@@ -33,11 +33,9 @@ final class Selection {
         if (isDestroy() && !isWhole()) {
             entangle(state);
         }
-        this.vertices = !options.targets().isEmpty()
-                ? targeted(state)
-                : !options.excludes().isEmpty() && !isDestroy()
-                        ? notExcluded()
-                        : Set.copyOf(graph.order().vertices());
+        this.vertices = isWhole()
+                ? Set.copyOf(graph.order().vertices())
+                : serving(options.targets().isEmpty() ? notExcluded() : targeted(), state);
     }
 
     boolean isWhole() {
@@ -50,11 +48,12 @@ final class Selection {
 
     /** Whether the walk refreshes and plans the instance. */
     boolean includes(ResourceInstance instance) {
-        if (isWhole()) {
-            return true;
-        }
+        return isWhole() || includes(instance, vertices);
+    }
+
+    private boolean includes(ResourceInstance instance, Set<Vertex> selected) {
         ResourceBlock block = instance.block();
-        boolean walked = vertices.contains(new Vertex.OfResource(block));
+        boolean walked = selected.contains(new Vertex.OfResource(block));
         if (options.targets().isEmpty()) {
             return isDestroy()
                     || (!contains(options.excludes(), instance)
@@ -78,18 +77,7 @@ final class Selection {
 
     /** Whether a stored output that the walk gave no value goes away. */
     boolean removesOutput(String name) {
-        Vertex output = new Vertex.OfOutput(ModulePath.ROOT, name);
-        if (!graph.order().contains(output)) {
-            return options.targets().isEmpty();
-        }
-        if (!isDestroy() || isWhole()) {
-            return isDestroy();
-        }
-        return graph.dependencies().of(output).stream()
-                .anyMatch(block -> (entangled.contains(block)
-                                || touches(options.targets(), block)
-                                || touches(options.excludes(), block))
-                        == options.excludes().isEmpty());
+        return isWhole() && (isDestroy() || !graph.tree().root().outputs().containsKey(name));
     }
 
     private boolean isDestroy() {
@@ -112,20 +100,33 @@ final class Selection {
         });
     }
 
-    private Set<Vertex> targeted(State state) {
-        List<Vertex> roots = new ArrayList<>();
-        graph.resources().keySet().stream()
-                .filter(block -> touches(options.targets(), block) || entangled.contains(block))
-                .map(Vertex.OfResource::new)
-                .forEach(roots::add);
+    private Stream<ResourceBlock> targeted() {
+        return graph.resources().keySet().stream()
+                .filter(block -> touches(options.targets(), block) || entangled.contains(block));
+    }
+
+    /** An exclude with a key leaves the block's other instances in the plan, though not what depends on the block. */
+    private Stream<ResourceBlock> notExcluded() {
+        List<Target> whole = options.excludes().stream()
+                .filter(target -> target.key() instanceof InstanceKey.None
+                        && target.module().steps().stream().allMatch(step -> step.key() instanceof InstanceKey.None))
+                .toList();
+        return graph.resources().keySet().stream()
+                .filter(block -> isDestroy()
+                        || (!touches(whole, block)
+                                && graph.dependencies().of(block).stream()
+                                        .noneMatch(dependency -> touches(options.excludes(), dependency))));
+    }
+
+    /** These resources, all that they and the objects to delete need, and the outputs and checks that read nothing else. */
+    private Set<Vertex> serving(Stream<ResourceBlock> resources, State state) {
+        List<Vertex> roots =
+                new ArrayList<>(resources.map(Vertex.OfResource::new).toList());
         Set<Vertex> needed = graph.order().withAncestors(roots);
         state.objects().forEach((address, object) -> {
-            ResourceBlock block = address.instance().block();
-            if (graph.providers().containsKey(object.provider().block())
-                    && (contains(options.targets(), address.instance())
-                            || entangled.contains(block)
-                            || needed.contains(new Vertex.OfResource(block)))) {
-                roots.add(new Vertex.OfProvider(object.provider().block()));
+            Vertex provider = new Vertex.OfProvider(object.provider().block());
+            if (graph.order().contains(provider) && includes(address.instance(), needed)) {
+                roots.add(provider);
             }
         });
         for (Vertex vertex : graph.order().vertices()) {
@@ -137,29 +138,6 @@ final class Selection {
             }
         }
         return graph.order().withAncestors(roots);
-    }
-
-    /** An exclude with a key leaves the block's other instances in the plan, though not what depends on the block. */
-    private Set<Vertex> notExcluded() {
-        List<Vertex> named = graph.resources().keySet().stream()
-                .filter(block -> touches(options.excludes(), block))
-                .<Vertex>map(Vertex.OfResource::new)
-                .toList();
-        Set<Vertex> dropped = graph.order().withDescendants(named);
-        List<Target> whole = options.excludes().stream()
-                .filter(target -> target.key() instanceof InstanceKey.None
-                        && target.module().steps().stream().allMatch(step -> step.key() instanceof InstanceKey.None))
-                .toList();
-        Set<Vertex> kept = new HashSet<>();
-        for (Vertex vertex : graph.order().vertices()) {
-            boolean inPart = vertex instanceof Vertex.OfResource(ResourceBlock block)
-                    && !touches(whole, block)
-                    && graph.order().prerequisites(vertex).stream().noneMatch(dropped::contains);
-            if (inPart || !dropped.contains(vertex)) {
-                kept.add(vertex);
-            }
-        }
-        return kept;
     }
 
     private static boolean touches(List<Target> targets, ResourceBlock block) {

@@ -64,7 +64,10 @@ public final class Values {
             return value;
         }
         return value.marks().contains(Mark.EPHEMERAL)
-                ? Marks.remove(Value.nullOf(value.type()).marked(value.marks()), Mark.EPHEMERAL)
+                ? Marks.remove(
+                        (value.isKnown() ? Value.nullOf(value.type()) : Value.unknown(value.type()))
+                                .marked(value.marks()),
+                        Mark.EPHEMERAL)
                 : mapChildren(value, (_, child) -> ephemeralAsNull(child));
     }
 

@@ -1,32 +1,35 @@
 package dev.loam.engine.apply;
 
-import dev.loam.engine.plan.Action;
-import dev.loam.engine.diagnostic.Cancellation;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.loam.engine.diagnostic.Diagnostic;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.loam.oracle.LocalEngine;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.loam.engine.address.ObjectAddress;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.loam.engine.plan.PlanOptions;
 import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.plan.Action;
+import dev.loam.engine.plan.PlanOptions;
 import dev.loam.engine.run.Run;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.State;
 import dev.loam.engine.state.StateRecorder;
 import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.state.StoredOutput;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.loam.oracle.LocalEngine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class ApplierTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private final List<String> events = new CopyOnWriteArrayList<>();
 
@@ -51,7 +54,11 @@ class ApplierTest {
 
         @Override
         public void record(Map<ObjectAddress, Optional<StoredObject>> objects, Optional<ResourceInstance> resolved) {
-            new TreeMap<>(objects).forEach((address, object) -> events.add(object.map(stored -> stored.tainted() ? "tainted " : "stored ").orElse("removed ") + address));
+            new TreeMap<>(objects)
+                    .forEach((address, object) ->
+                            events.add(object.map(stored -> stored.tainted() ? "tainted " : "stored ")
+                                            .orElse("removed ")
+                                    + address));
         }
 
         @Override
@@ -73,20 +80,33 @@ class ApplierTest {
                 """, new Journal(), new Cancellation());
 
         assertThat(result.diagnostics()).isEmpty();
-        assertThat(events).containsExactly("started random_id.name", "stored random_id.name", "noted local_file.file", "started local_file.file", "tainted local_file.file", "printed hello", "stored local_file.file", "finished");
+        assertThat(events)
+                .containsExactly(
+                        "started random_id.name",
+                        "stored random_id.name",
+                        "noted local_file.file",
+                        "started local_file.file",
+                        "tainted local_file.file",
+                        "printed hello",
+                        "stored local_file.file",
+                        "finished");
     }
 
     @Test
     void nothingStartsOnceTheStateCannotBeStored() throws IOException {
-        ApplyResult result = apply("""
+        ApplyResult result = apply(
+                """
                 resource "terraform_data" "first" {}
                 resource "terraform_data" "second" { input = terraform_data.first.id }
-                """, new Journal() {
-            @Override
-            public void record(Map<ObjectAddress, Optional<StoredObject>> objects, Optional<ResourceInstance> resolved) {
-                broken = true;
-            }
-        }, new Cancellation());
+                """,
+                new Journal() {
+                    @Override
+                    public void record(
+                            Map<ObjectAddress, Optional<StoredObject>> objects, Optional<ResourceInstance> resolved) {
+                        broken = true;
+                    }
+                },
+                new Cancellation());
 
         assertThat(events).containsExactly("started terraform_data.first", "finished");
         assertThat(result.diagnostics()).singleElement().asString().contains("Lock lost");
@@ -96,15 +116,18 @@ class ApplierTest {
     @Test
     void aCancelledApplyKeepsTheRunningCreateAndStartsNoOther() throws IOException {
         Cancellation cancellation = new Cancellation();
-        ApplyResult result = apply("""
+        ApplyResult result = apply(
+                """
                 resource "time_sleep" "slow" { create_duration = "300ms" }
                 resource "terraform_data" "next" { input = time_sleep.slow.id }
-                """, new Journal() {
-            @Override
-            public void awaitHealthy() {
-                cancellation.cancel("Time is up.");
-            }
-        }, cancellation);
+                """,
+                new Journal() {
+                    @Override
+                    public void awaitHealthy() {
+                        cancellation.cancel("Time is up.");
+                    }
+                },
+                cancellation);
 
         assertThat(events).containsExactly("started time_sleep.slow", "stored time_sleep.slow", "finished");
         assertThat(result.diagnostics()).singleElement().asString().contains("Time is up.");
@@ -118,29 +141,36 @@ class ApplierTest {
                 }
                 """, new Journal(), new Cancellation());
 
-        assertThat(result.diagnostics()).singleElement().asString().contains("exit status 1").doesNotContain("marker");
+        assertThat(result.diagnostics())
+                .singleElement()
+                .asString()
+                .contains("exit status 1")
+                .doesNotContain("marker");
         assertThat(events).containsExactly("started terraform_data.job", "tainted terraform_data.job", "finished");
     }
 
     @Test
     void tooManyInstancesAreRefused() {
-        assertThatThrownBy(() -> apply("resource \"terraform_data\" \"many\" { count = 1e9 }", new Journal(), new Cancellation())).hasMessageContainingAll("main.tf:1", "Too many instances");
+        assertThatThrownBy(() -> apply(
+                        "resource \"terraform_data\" \"many\" { count = 1e9 }", new Journal(), new Cancellation()))
+                .hasMessageContainingAll("main.tf:1", "Too many instances");
     }
 
     private ApplyResult apply(String configuration, Journal journal, Cancellation cancellation) throws IOException {
         Files.writeString(folder.resolve("main.tf"), configuration);
         try (Run run = LocalEngine.open(folder, List.of(), cancellation)) {
-            return run.apply(run.plan(Snapshot.NONE, PlanOptions.of(PlanOptions.Mode.NORMAL)), journal, new ApplyListener() {
-                @Override
-                public void started(ObjectAddress address, Action action) {
-                    events.add("started " + address);
-                }
+            return run.apply(
+                    run.plan(Snapshot.NONE, PlanOptions.of(PlanOptions.Mode.NORMAL)), journal, new ApplyListener() {
+                        @Override
+                        public void started(ObjectAddress address, Action action) {
+                            events.add("started " + address);
+                        }
 
-                @Override
-                public void printed(ResourceInstance address, String line) {
-                    events.add("printed " + line);
-                }
-            });
+                        @Override
+                        public void printed(ResourceInstance address, String line) {
+                            events.add("printed " + line);
+                        }
+                    });
         }
     }
 }

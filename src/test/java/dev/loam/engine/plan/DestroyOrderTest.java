@@ -1,35 +1,38 @@
 package dev.loam.engine.plan;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import dev.loam.engine.graph.Dag;
-import dev.loam.engine.graph.DagBuilder;
-import dev.loam.engine.diagnostic.Diagnostic;
-import dev.loam.engine.diagnostic.DiagnosticException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.engine.address.InstanceKey;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ObjectAddress;
-import java.util.Optional;
 import dev.loam.engine.address.ProviderBlock;
 import dev.loam.engine.address.ProviderSource;
-import java.util.Random;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.graph.Dag;
+import dev.loam.engine.graph.DagBuilder;
+import dev.loam.engine.plan.DestroyOrder.Member;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.loam.engine.plan.DestroyOrder.Member;
 
 /** The barriers give exactly the order that an edge for every pair would. */
 class DestroyOrderTest {
-    private static final List<ProviderBlock> PROVIDERS = Stream.of("a", "b").map(alias -> new ProviderBlock(ModulePath.ROOT, ProviderSource.BUILT_IN, Optional.of(alias))).toList();
+    private static final List<ProviderBlock> PROVIDERS = Stream.of("a", "b")
+            .map(alias -> new ProviderBlock(ModulePath.ROOT, ProviderSource.BUILT_IN, Optional.of(alias)))
+            .toList();
 
     @Test
     void reachesWhatANaiveBuilderReaches() {
@@ -37,8 +40,11 @@ class DestroyOrderTest {
         for (int seed = 0; seed < 400; seed++) {
             List<Member> members = members(new Random(seed));
             Optional<Dag<ApplyStep>> naive = build(members, steps -> naive(steps, members));
-            Optional<Dag<ApplyStep>> joined = build(members, steps -> new DestroyOrder(steps, members, false).addEdges());
-            assertThat(joined.map(graph -> reach(graph, members))).as("seed %d", seed).isEqualTo(naive.map(graph -> reach(graph, members)));
+            Optional<Dag<ApplyStep>> joined =
+                    build(members, steps -> new DestroyOrder(steps, members, false).addEdges());
+            assertThat(joined.map(graph -> reach(graph, members)))
+                    .as("seed %d", seed)
+                    .isEqualTo(naive.map(graph -> reach(graph, members)));
             acyclic += naive.isPresent() ? 1 : 0;
         }
         assertThat(acyclic).isGreaterThan(200);
@@ -55,12 +61,25 @@ class DestroyOrderTest {
             ResourceInstance first = instance(ModuleInstance.ROOT, 0, index);
             for (ResourceInstance instance : List.of(first, instance(ModuleInstance.ROOT, 1, index))) {
                 List<ResourceBlock> dependencies = instance.equals(first) ? List.of() : List.of(first.block());
-                members.add(new Member(new ApplyStep.Destroy(ObjectAddress.current(instance)), instance, PROVIDERS.getFirst(), dependencies, false));
-                members.add(new Member(new ApplyStep.Converge(ObjectAddress.current(instance)), instance, PROVIDERS.getFirst(), dependencies, false));
+                members.add(new Member(
+                        new ApplyStep.Destroy(ObjectAddress.current(instance)),
+                        instance,
+                        PROVIDERS.getFirst(),
+                        dependencies,
+                        false));
+                members.add(new Member(
+                        new ApplyStep.Converge(ObjectAddress.current(instance)),
+                        instance,
+                        PROVIDERS.getFirst(),
+                        dependencies,
+                        false));
             }
         }
-        Dag<ApplyStep> graph = build(members, steps -> new DestroyOrder(steps, members, false).addEdges()).orElseThrow();
-        return graph.vertices().stream().mapToLong(step -> graph.prerequisites(step).size()).sum();
+        Dag<ApplyStep> graph = build(members, steps -> new DestroyOrder(steps, members, false).addEdges())
+                .orElseThrow();
+        return graph.vertices().stream()
+                .mapToLong(step -> graph.prerequisites(step).size())
+                .sum();
     }
 
     private static void naive(DagBuilder<ApplyStep> steps, List<Member> members) {
@@ -68,13 +87,18 @@ class DestroyOrderTest {
             for (Member other : members) {
                 ModuleInstance here = dependent.instance().module();
                 ModuleInstance there = other.instance().module();
-                boolean depends = dependent.dependencies().contains(other.instance().block()) && (here.equals(there) || !here.path().equals(there.path()));
+                boolean depends =
+                        dependent.dependencies().contains(other.instance().block())
+                                && (here.equals(there) || !here.path().equals(there.path()));
                 if (depends && dependent.destroys() && other.destroys()) {
                     steps.waitFor(other.step(), dependent.step());
-                } else if ((depends || dependent.instance().equals(other.instance())) && dependent.destroys() != other.destroys()) {
+                } else if ((depends || dependent.instance().equals(other.instance()))
+                        && dependent.destroys() != other.destroys()) {
                     Member destroy = dependent.destroys() ? dependent : other;
                     Member change = dependent.destroys() ? other : dependent;
-                    steps.waitFor(destroy.last() ? destroy.step() : change.step(), destroy.last() ? change.step() : destroy.step());
+                    steps.waitFor(
+                            destroy.last() ? destroy.step() : change.step(),
+                            destroy.last() ? change.step() : destroy.step());
                 }
             }
         }
@@ -85,17 +109,32 @@ class DestroyOrderTest {
         List<ResourceBlock> earlier = new ArrayList<>();
         int createdFirst = random.nextInt(5);
         for (int block = 0; block < 6; block++) {
-            List<ModuleInstance> modules = random.nextBoolean() ? List.of(ModuleInstance.ROOT) : IntStream.range(0, 2).mapToObj(key -> ModuleInstance.ROOT.child("m", new InstanceKey.Index(key))).toList();
+            List<ModuleInstance> modules = random.nextBoolean()
+                    ? List.of(ModuleInstance.ROOT)
+                    : IntStream.range(0, 2)
+                            .mapToObj(key -> ModuleInstance.ROOT.child("m", new InstanceKey.Index(key)))
+                            .toList();
             ProviderBlock provider = PROVIDERS.get(random.nextInt(2));
             for (ModuleInstance module : modules) {
                 for (int index = 0; index < 2; index++) {
                     ResourceInstance instance = instance(module, block, index);
-                    List<ResourceBlock> dependencies = earlier.stream().filter(_ -> random.nextInt(3) == 0).toList();
+                    List<ResourceBlock> dependencies =
+                            earlier.stream().filter(_ -> random.nextInt(3) == 0).toList();
                     if (random.nextBoolean()) {
-                        members.add(new Member(new ApplyStep.Destroy(ObjectAddress.current(instance)), instance, provider, dependencies, block < createdFirst || random.nextInt(20) == 0));
+                        members.add(new Member(
+                                new ApplyStep.Destroy(ObjectAddress.current(instance)),
+                                instance,
+                                provider,
+                                dependencies,
+                                block < createdFirst || random.nextInt(20) == 0));
                     }
                     if (random.nextBoolean()) {
-                        members.add(new Member(new ApplyStep.Converge(ObjectAddress.current(instance)), instance, provider, dependencies, false));
+                        members.add(new Member(
+                                new ApplyStep.Converge(ObjectAddress.current(instance)),
+                                instance,
+                                provider,
+                                dependencies,
+                                false));
                     }
                 }
             }
@@ -105,7 +144,10 @@ class DestroyOrderTest {
     }
 
     private static ResourceInstance instance(ModuleInstance module, int block, int index) {
-        return new ResourceInstance(module, new Resource(Resource.Mode.MANAGED, "terraform_data", "r" + block), new InstanceKey.Index(index));
+        return new ResourceInstance(
+                module,
+                new Resource(Resource.Mode.MANAGED, "terraform_data", "r" + block),
+                new InstanceKey.Index(index));
     }
 
     private static Optional<Dag<ApplyStep>> build(List<Member> members, Consumer<DagBuilder<ApplyStep>> edges) {
@@ -120,6 +162,12 @@ class DestroyOrderTest {
     }
 
     private static Map<ApplyStep, Set<ApplyStep>> reach(Dag<ApplyStep> graph, List<Member> members) {
-        return members.stream().map(Member::step).collect(Collectors.toMap(step -> step, step -> graph.withAncestors(List.of(step)).stream().filter(reached -> !(reached instanceof ApplyStep.Barrier)).collect(Collectors.toSet())));
+        return members.stream()
+                .map(Member::step)
+                .collect(Collectors.toMap(
+                        step -> step,
+                        step -> graph.withAncestors(List.of(step)).stream()
+                                .filter(reached -> !(reached instanceof ApplyStep.Barrier))
+                                .collect(Collectors.toSet())));
     }
 }

@@ -1,15 +1,16 @@
 package dev.loam.engine.plan;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.loam.engine.value.Value;
-import dev.loam.oracle.Workbench;
+import static dev.loam.oracle.Workbench.actions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.loam.oracle.Workbench.actions;
+
+import dev.loam.engine.value.Value;
+import dev.loam.oracle.Workbench;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RoundsTest {
     private static final String COUNTED = """
@@ -19,18 +20,24 @@ class RoundsTest {
             output "items" { value = terraform_data.after.output }
             """;
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void anUnknownCountIsPutOffWithAllThatDependsOnIt() throws IOException {
-        Workbench bench = new Workbench(folder).write(COUNTED.formatted(2) + "resource \"terraform_data\" \"other\" {}");
+        Workbench bench =
+                new Workbench(folder).write(COUNTED.formatted(2) + "resource \"terraform_data\" \"other\" {}");
 
         Plan first = bench.round();
         assertThat(actions(first)).containsExactly("CREATE terraform_data.other", "CREATE terraform_data.size");
         assertThat(first.deferred()).singleElement().asString().contains("main.tf:2", "terraform_data.item", "count");
 
         Plan second = bench.round();
-        assertThat(actions(second)).containsExactly("CREATE terraform_data.after", "CREATE terraform_data.item[0]", "CREATE terraform_data.item[1]");
+        assertThat(actions(second))
+                .containsExactly(
+                        "CREATE terraform_data.after",
+                        "CREATE terraform_data.item[0]",
+                        "CREATE terraform_data.item[1]");
         assertThat(second.deferred()).isEmpty();
     }
 
@@ -43,7 +50,8 @@ class RoundsTest {
         assertThat(actions(bench.write(COUNTED.formatted(1)).round())).containsExactly("UPDATE terraform_data.size");
         assertThat(bench.state().objects()).hasSize(4);
         assertThat(bench.state().outputs().get("items").value()).isEqualTo(Value.of(2));
-        assertThat(actions(bench.round())).containsExactly("UPDATE terraform_data.after", "DELETE terraform_data.item[1]");
+        assertThat(actions(bench.round()))
+                .containsExactly("UPDATE terraform_data.after", "DELETE terraform_data.item[1]");
     }
 
     @Test
@@ -59,12 +67,18 @@ class RoundsTest {
                   input = %s
                 }
                 """;
-        Workbench bench = new Workbench(folder).write(configuration.formatted(1, "terraform_data.old.id") + "resource \"terraform_data\" \"old\" {}");
+        Workbench bench = new Workbench(folder)
+                .write(configuration.formatted(1, "terraform_data.old.id") + "resource \"terraform_data\" \"old\" {}");
         bench.round();
         bench.round();
 
-        assertThat(actions(bench.write(configuration.formatted(2, "0")).round())).containsExactly("CREATE_THEN_DELETE terraform_data.size");
-        assertThat(actions(bench.round())).containsExactly("UPDATE terraform_data.item[0]", "DELETE terraform_data.old", "DELETE terraform_data.size (deposed)");
+        assertThat(actions(bench.write(configuration.formatted(2, "0")).round()))
+                .containsExactly("CREATE_THEN_DELETE terraform_data.size");
+        assertThat(actions(bench.round()))
+                .containsExactly(
+                        "UPDATE terraform_data.item[0]",
+                        "DELETE terraform_data.old",
+                        "DELETE terraform_data.size (deposed)");
     }
 
     @Test
@@ -76,14 +90,17 @@ class RoundsTest {
                 }
                 module "inner" { source = "./inner" }
                 """);
-        Files.writeString(Files.createDirectory(folder.resolve("inner")).resolve("main.tf"), "resource \"tls_private_key\" \"key\" { algorithm = \"ED25519\" }");
+        Files.writeString(
+                Files.createDirectory(folder.resolve("inner")).resolve("main.tf"),
+                "resource \"tls_private_key\" \"key\" { algorithm = \"ED25519\" }");
 
         Plan first = bench.round();
         assertThat(actions(first)).containsExactly("CREATE terraform_data.proxy");
         assertThat(first.deferred()).singleElement().asString().contains("hashicorp/tls", "proxy");
         assertThat(actions(bench.round())).containsExactly("CREATE module.inner.tls_private_key.key");
 
-        assertThat(actions(bench.round(PlanOptions.Mode.DESTROY))).containsExactly("DELETE terraform_data.proxy", "DELETE module.inner.tls_private_key.key");
+        assertThat(actions(bench.round(PlanOptions.Mode.DESTROY)))
+                .containsExactly("DELETE terraform_data.proxy", "DELETE module.inner.tls_private_key.key");
         assertThat(bench.state().objects()).isEmpty();
     }
 
@@ -92,7 +109,8 @@ class RoundsTest {
         Workbench bench = new Workbench(folder).write("resource \"terraform_data\" \"item\" { count = 1 }");
         bench.round();
 
-        assertThat(actions(bench.write(COUNTED.formatted(1)).round(PlanOptions.Mode.DESTROY))).containsExactly("DELETE terraform_data.item[0]");
+        assertThat(actions(bench.write(COUNTED.formatted(1)).round(PlanOptions.Mode.DESTROY)))
+                .containsExactly("DELETE terraform_data.item[0]");
     }
 
     @Test
@@ -111,11 +129,13 @@ class RoundsTest {
         Workbench bench = new Workbench(folder).write(configuration.formatted("[\"north\", \"south\", \"west\"]"));
         bench.round();
 
-        Plan dropped = bench.write(configuration.formatted("[\"north\", \"west\"]")).round();
+        Plan dropped =
+                bench.write(configuration.formatted("[\"north\", \"west\"]")).round();
         assertThat(actions(dropped)).containsExactly("DELETE null_resource.cell[\"south\"]");
         assertThat(dropped.changes().get(1).provider().toString()).endsWith(".zone[\"south\"]");
 
-        assertThatThrownBy(bench.write(configuration.formatted("[\"north\"]")).forgetProviders()::round).hasMessageContainingAll("Provider instance not present", "zone[\"west\"]", "two steps");
+        assertThatThrownBy(bench.write(configuration.formatted("[\"north\"]")).forgetProviders()::round)
+                .hasMessageContainingAll("Provider instance not present", "zone[\"west\"]", "two steps");
         bench.write(configuration.formatted("[\"north\", \"west\"]")).round();
         assertThat(actions(bench.write("").round())).hasSize(2);
         assertThat(bench.state().objects()).isEmpty();
