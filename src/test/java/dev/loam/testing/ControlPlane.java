@@ -1,5 +1,6 @@
 package dev.loam.testing;
 
+import dev.loam.engine.cache.Once;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 
 /** A real etcd and kube-apiserver on loopback, with RBAC and the project's CRDs. There is no kubelet, so no Pod runs. */
 public final class ControlPlane implements AutoCloseable {
-    private static ControlPlane shared;
+    private static final Once<ControlPlane> SHARED = new Once<>(ControlPlane::start);
 
     private final Path folder;
     private final int port = Ports.free();
@@ -35,11 +36,8 @@ public final class ControlPlane implements AutoCloseable {
     private KubernetesClient client;
 
     /** One for all tests that keep to namespaces of their own. Do not close or restart it. */
-    public static synchronized ControlPlane shared() {
-        if (shared == null) {
-            shared = start();
-        }
-        return shared;
+    public static ControlPlane shared() {
+        return SHARED.get();
     }
 
     /** A private one, with more flags for kube-apiserver if need be. */
