@@ -26,7 +26,9 @@ record Builtin(String name, Signature signature, Function<Arguments, Value> body
         /** A null or unknown that has no type, which otherwise makes the result unknown. */
         UNTYPED,
         /** The body passes the marks on. Otherwise all marks, at any depth, go onto the result. */
-        MARKS
+        MARKS,
+        /** The marks go onto the result, unless an unknown argument keeps the body from running. A few of tofu's do so. */
+        LATE_MARKS
     }
 
     record Parameter(String name, Type type, Set<Accepts> accepts) {}
@@ -45,12 +47,12 @@ record Builtin(String name, Signature signature, Function<Arguments, Value> body
             return new Signature(name, longer, variadic, result, neverNull);
         }
 
-        Signature string(String label) {
-            return parameter(label, Type.STRING);
+        Signature string(String label, Accepts... accepts) {
+            return parameter(label, Type.STRING, accepts);
         }
 
-        Signature number(String label) {
-            return parameter(label, Type.NUMBER);
+        Signature number(String label, Accepts... accepts) {
+            return parameter(label, Type.NUMBER, accepts);
         }
 
         Signature rest(String label, Type type, Accepts... accepts) {
@@ -92,6 +94,7 @@ record Builtin(String name, Signature signature, Function<Arguments, Value> body
         checkCount(given.size());
         List<Value> values = new ArrayList<>(given.size());
         Set<Mark> marks = Set.of();
+        Set<Mark> earlyMarks = Set.of();
         boolean untyped = false;
         boolean unknown = false;
         for (int index = 0; index < given.size(); index++) {
@@ -103,6 +106,8 @@ record Builtin(String name, Signature signature, Function<Arguments, Value> body
             }
             if (value.isHidden() && !accepts.contains(Accepts.MARKS)) {
                 marks = Marks.union(marks, value.deepMarks());
+                earlyMarks =
+                        accepts.contains(Accepts.LATE_MARKS) ? earlyMarks : Marks.union(earlyMarks, value.deepMarks());
                 value = Marks.strip(value);
             }
             untyped |= Shapes.isUntyped(value) && !accepts.contains(Accepts.UNTYPED);
@@ -110,14 +115,14 @@ record Builtin(String name, Signature signature, Function<Arguments, Value> body
             values.add(value);
         }
         if (untyped) {
-            return Value.UNKNOWN.marked(marks);
+            return Value.UNKNOWN.marked(earlyMarks);
         }
         Arguments arguments = new Arguments(given, values, site, signature.result());
         Value result = unknown ? arguments.unknownResult() : body.apply(arguments);
         if (signature.neverNull() && result.unmarked() instanceof UnknownValue open) {
             result = open.notNull().refined(open.notNull().refinement()).marked(result.marks());
         }
-        return result.marked(marks);
+        return result.marked(unknown ? earlyMarks : marks);
     }
 
     private void checkCount(int count) {

@@ -29,11 +29,17 @@ final class ConversionFunctions {
                         .body(arguments -> arguments.get(0).isKnown()
                                 ? Value.of(arguments.get(0).marks().contains(Mark.SENSITIVE))
                                 : arguments.unknownResult()),
-                anyValue("ephemeralasnull").orNull().body(arguments -> Values.ephemeralAsNull(arguments.get(0))));
+                anyValue("ephemeralasnull")
+                        .orNull()
+                        .body(arguments -> Values.ephemeralAsNull(
+                                arguments.get(0).isKnown()
+                                        ? arguments.get(0)
+                                        : Value.unknown(arguments.type(0)).marked(arguments.outerMarks()))));
     }
 
     private static Builtin.Signature anyValue(String name) {
-        return Builtin.named(name).parameter("value", Type.DYNAMIC, Accepts.values());
+        return Builtin.named(name)
+                .parameter("value", Type.DYNAMIC, Accepts.NULL, Accepts.UNKNOWN, Accepts.UNTYPED, Accepts.MARKS);
     }
 
     private static Value declassify(Value value) {
@@ -45,12 +51,14 @@ final class ConversionFunctions {
 
     private static Builtin to(String name, Type target) {
         return Builtin.named(name)
-                .parameter("v", Type.DYNAMIC, Accepts.values())
-                .returns(target)
+                .parameter("v", Type.DYNAMIC, Accepts.NULL, Accepts.UNTYPED, Accepts.MARKS)
+                .returns(arguments -> {
+                    if (!arguments.get(0).isKnown()) {
+                        Builtin.convert(arguments.get(0), target, 0);
+                    }
+                    return target;
+                })
                 .orNull()
-                .body(arguments -> {
-                    Value converted = Builtin.convert(arguments.get(0), target, 0);
-                    return arguments.get(0).isKnown() ? converted : Value.unknown(target);
-                });
+                .body(arguments -> Builtin.convert(arguments.get(0), target, 0));
     }
 }

@@ -22,6 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
@@ -29,17 +30,22 @@ import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPInputStream;
 
 final class EncodingFunctions {
+    private static final String JAVA_ONLY_CHARSETS =
+            "utf_?\\d.*|utf-32.*|unicode.*|x-.*|ascii|cp125\\d|iso8859.*|macroman|gb2312|tis-620|windows-31j";
+
     private EncodingFunctions() {}
 
     static List<Builtin> define() {
         return List.of(
                 Builtin.named("base64encode").string("str").text(arguments -> base64(arguments.utf8(0))),
                 Builtin.named("base64decode")
-                        .string("str")
+                        .string("str", Builtin.Accepts.LATE_MARKS)
                         .text(arguments -> utf8(fromBase64(arguments))
                                 .orElseThrow(() -> arguments.reject(0, "the decoded bytes are not UTF-8 text"))),
                 Builtin.named("base64gzip").string("str").text(arguments -> base64(gzip(arguments.utf8(0)))),
-                Builtin.named("base64gunzip").string("str").text(EncodingFunctions::gunzip),
+                Builtin.named("base64gunzip")
+                        .string("str", Builtin.Accepts.LATE_MARKS)
+                        .text(EncodingFunctions::gunzip),
                 Builtin.named("textencodebase64")
                         .string("string")
                         .string("encoding")
@@ -139,14 +145,28 @@ final class EncodingFunctions {
     }
 
     private static Charset charset(Arguments arguments) {
+        String name = arguments.string(1).strip().toLowerCase(Locale.ROOT);
         try {
-            return Charset.forName(arguments.string(1).strip());
+            return Charset.forName(
+                    name.matches(JAVA_ONLY_CHARSETS)
+                            ? ""
+                            : switch (name) {
+                                case "macintosh", "mac", "csmacintosh" -> "x-MacRoman";
+                                case "iso-8859-6-e", "iso-8859-6-i", "iso-8859-8-e", "iso-8859-8-i" ->
+                                    name.substring(0, name.length() - 2);
+                                case "csutf8", "csutf16", "csutf16be", "csutf16le" ->
+                                    "utf-" + name.substring("csutf".length());
+                                default -> name;
+                            });
         } catch (IllegalArgumentException _) {
             throw arguments.reject(1, arguments.quoted(1) + " is not the IANA name of a supported encoding");
         }
     }
 
     private static String encodeText(Arguments arguments) {
+        if (arguments.string(0).isEmpty() && charset(arguments).equals(StandardCharsets.UTF_16)) {
+            return base64("\uFEFF".getBytes(StandardCharsets.UTF_16BE));
+        }
         try {
             ByteBuffer encoded = charset(arguments).newEncoder().encode(CharBuffer.wrap(arguments.string(0)));
             byte[] bytes = new byte[encoded.remaining()];

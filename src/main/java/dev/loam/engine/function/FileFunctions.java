@@ -21,15 +21,17 @@ final class FileFunctions {
                         .string("path")
                         .text(arguments -> SlashPaths.directoryName(arguments.string(0))),
                 Builtin.named("pathexpand").string("path").text(FileFunctions::expandHome),
-                Builtin.named("file").string("path").text(FileFunctions::readText),
-                Builtin.named("filebase64").string("path").text(arguments -> EncodingFunctions.base64(read(arguments))),
+                Builtin.named("file").string("path", Builtin.Accepts.LATE_MARKS).text(FileFunctions::readText),
+                Builtin.named("filebase64")
+                        .string("path", Builtin.Accepts.LATE_MARKS)
+                        .text(arguments -> EncodingFunctions.base64(read(arguments))),
                 Builtin.named("fileexists")
-                        .string("path")
+                        .string("path", Builtin.Accepts.LATE_MARKS)
                         .returns(Type.BOOL)
                         .body(arguments -> Value.of(exists(arguments))),
                 Builtin.named("fileset")
-                        .string("path")
-                        .string("pattern")
+                        .string("path", Builtin.Accepts.LATE_MARKS)
+                        .string("pattern", Builtin.Accepts.LATE_MARKS)
                         .returns(Type.set(Type.STRING))
                         .body(FileFunctions::fileSet));
     }

@@ -32,8 +32,12 @@ final class FileSearch {
     static List<String> find(Functions.Context context, String directory, String pattern) throws IOException {
         FileSearch search = new FileSearch(context);
         String base = SlashPaths.absolute(context.folder(), directory);
-        for (String alternative : expandBraces(pattern)) {
-            search.walk(base, SlashPaths.parts("./" + alternative));
+        for (String alternative : expandBraces(SlashPaths.clean("./" + directory + "/" + pattern))) {
+            search.walk(
+                    directory.startsWith("/")
+                            ? "/"
+                            : context.folder().workingDirectory().toString(),
+                    SlashPaths.parts(alternative));
         }
         return search.found.stream()
                 .map(path -> SlashPaths.relative(base, path))
@@ -68,7 +72,7 @@ final class FileSearch {
                     pending.push(new Step(path, next));
                 }
                 for (String name : folder.list(path)) {
-                    String child = path + "/" + name;
+                    String child = SlashPaths.clean(path + "/" + name);
                     if (deep) {
                         pending.push(new Step(child, step.segment()));
                     }
@@ -114,12 +118,12 @@ final class FileSearch {
             if (depth == 1 && (symbol == '{' || symbol == ',' || symbol == '}')) {
                 cuts.add(at);
             }
-            if (symbol == '}' && depth > 0 && --depth == 0) {
-                return cuts;
+            if (symbol == '}' && --depth <= 0) {
+                break;
             }
         }
-        if (depth > 0) {
-            throw new ValueException("the pattern has a brace that is not closed");
+        if (depth != 0) {
+            throw new ValueException("the pattern has a brace without its partner");
         }
         return cuts;
     }

@@ -68,10 +68,10 @@ record FormatVerb(char letter, String flags, int width, int precision) {
 
     private String padNumber(String sign, String digits, boolean withZeros) {
         int missing = Math.max(0, width - sign.length() - digits.length());
-        if (has('-')) {
-            return sign + digits + " ".repeat(missing);
+        if (withZeros) {
+            return sign + "0".repeat(missing) + digits;
         }
-        return withZeros ? sign + "0".repeat(missing) + digits : " ".repeat(missing) + sign + digits;
+        return has('-') ? sign + digits + " ".repeat(missing) : " ".repeat(missing) + sign + digits;
     }
 
     private String sign(boolean negative) {
@@ -97,7 +97,7 @@ record FormatVerb(char letter, String flags, int width, int precision) {
                 sign(number.signum() < 0) + prefix,
                 "0".repeat(Math.max(0, precision - digits.length()))
                         + (letter == 'X' ? digits.toUpperCase(Locale.ROOT) : digits),
-                has('0') && precision < 0);
+                has('0') && !has('-') && precision < 0);
     }
 
     private String real(NumberValue number) {

@@ -18,7 +18,6 @@ final class HashFunctions {
         List<Builtin> all = new ArrayList<>(List.of(
                 Builtin.named("uuid")
                         .returns(Type.STRING)
-                        .orNull()
                         .body(arguments -> arguments.context().impure()
                                 ? Value.of(UUID.randomUUID().toString())
                                 : arguments.unknownResult()),
@@ -27,7 +26,6 @@ final class HashFunctions {
                         .string("str")
                         .rest("cost", Type.NUMBER)
                         .returns(Type.STRING)
-                        .orNull()
                         .body(arguments -> arguments.context().impure()
                                 ? Value.of(Ciphers.bcrypt(arguments))
                                 : arguments.unknownResult()),

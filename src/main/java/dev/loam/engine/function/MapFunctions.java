@@ -35,7 +35,7 @@ final class MapFunctions {
                 Builtin.named("lookup")
                         .parameter("inputMap", Type.DYNAMIC, Accepts.MARKS)
                         .parameter("key", Type.STRING, Accepts.MARKS)
-                        .rest("default", Type.DYNAMIC, Accepts.values())
+                        .rest("default", Type.DYNAMIC, Accepts.NULL, Accepts.UNKNOWN, Accepts.UNTYPED, Accepts.MARKS)
                         .returns(MapFunctions::lookupType)
                         .orNull()
                         .body(arguments -> lookup(arguments)
@@ -92,9 +92,6 @@ final class MapFunctions {
     }
 
     private static Value lookup(Arguments arguments) {
-        if (!arguments.get(0).isWhollyKnown()) {
-            return arguments.unknownResult();
-        }
         Value found = arguments.entries(0).get(arguments.string(1));
         return found != null ? found : Builtin.convert(fallback(arguments), arguments.resultType(), 2);
     }

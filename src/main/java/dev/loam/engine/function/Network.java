@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  */
 record Network(BigInteger first, int length, int bits) {
     private static final Pattern FOUR = Pattern.compile("0*(\\d{1,3})\\.0*(\\d{1,3})\\.0*(\\d{1,3})\\.0*(\\d{1,3})");
-    private static final Pattern SIX = Pattern.compile("[0-9a-fA-F]*:[0-9a-fA-F:.]{1,60}");
+    private static final Pattern SIX = Pattern.compile("[0-9a-fA-F]*:[0-9a-fA-F:]{1,50}[0-9.]{0,20}");
     private static final Pattern PREFIX = Pattern.compile("([^/]*)/0*(\\d{1,3})");
 
     static Optional<Network> parsePrefix(String text) {
@@ -48,6 +48,13 @@ record Network(BigInteger first, int length, int bits) {
         return Optional.of(new Network(BigInteger.valueOf(address), 32, 32));
     }
 
+    /** An IPv4 address in its IPv6 form becomes plain. */
+    Network unmapped() {
+        return length >= 96 && first.shiftRight(32).equals(BigInteger.valueOf(0xFFFF))
+                ? new Network(first.and(BigInteger.valueOf(0xFFFFFFFFL)), length - 96, 32)
+                : this;
+    }
+
     BigInteger size() {
         return BigInteger.ONE.shiftLeft(bits - length);
     }
@@ -77,6 +84,13 @@ record Network(BigInteger first, int length, int bits) {
     /** Apart, so that IPv4 alone does not load the library. */
     private static final class Six {
         static Optional<Network> parse(String text) {
+            if (text.contains(".")) {
+                // The library would read a leading zero there as octal.
+                int tail = text.lastIndexOf(':') + 1;
+                return parseAddress(text.substring(tail))
+                        .flatMap(four -> parse(text.substring(0, tail) + "0:0")
+                                .map(six -> new Network(six.first.add(four.first), 128, 128)));
+            }
             IPAddress address = new IPAddressString(text).getAddress();
             return address == null || !address.isIPv6()
                     ? Optional.empty()

@@ -99,9 +99,10 @@ final class NetworkFunctions {
     }
 
     private static Value contains(Arguments arguments) {
-        Network outer = prefix(arguments);
+        Network outer = prefix(arguments).unmapped();
         Network inner = Network.parseAddress(arguments.string(1))
                 .or(() -> Network.parsePrefix(arguments.string(1)))
+                .map(Network::unmapped)
                 .orElseThrow(() ->
                         arguments.reject(1, arguments.quoted(1) + " is neither an IP address nor in CIDR notation"));
         arguments.require(outer.bits() == inner.bits(), 1, "IPv4 and IPv6 cannot be compared");

@@ -16,7 +16,7 @@ final class NumberFunctions {
 
     static List<Builtin> define() {
         return List.of(
-                unary("abs", NumberValue::abs),
+                unary("abs", NumberValue::abs, Builtin.Accepts.LATE_MARKS),
                 unary("ceil", NumberValue::ceil),
                 unary("floor", NumberValue::floor),
                 Builtin.named("signum")
@@ -52,9 +52,9 @@ final class NumberFunctions {
                         .body(NumberFunctions::parseInteger));
     }
 
-    private static Builtin unary(String name, UnaryOperator<NumberValue> operation) {
+    private static Builtin unary(String name, UnaryOperator<NumberValue> operation, Builtin.Accepts... accepts) {
         return Builtin.named(name)
-                .number("num")
+                .number("num", accepts)
                 .returns(Type.NUMBER)
                 .body(arguments -> operation.apply(arguments.number(0)));
     }

@@ -75,7 +75,8 @@ final class PatternSize {
         return -1;
     }
 
-    private static int endOfAtom(String source, int start) {
+    /** The place of the last character of the escape, class or literal that starts here. */
+    static int endOfAtom(String source, int start) {
         if (source.startsWith("\\Q", start)) {
             return endOf(source, "\\E", start);
         }

@@ -29,7 +29,10 @@ final class Regex {
 
     static Regex compile(String source, Arguments arguments, int index) {
         try {
-            return COMPILED.get(source, PatternSize.check(source) + 100, () -> new Regex(Pattern.compile(source)));
+            return COMPILED.get(
+                    source,
+                    PatternSize.check(source) + 100,
+                    () -> new Regex(Pattern.compile(CaseFolding.makeSafe(source))));
         } catch (PatternSyntaxException failure) {
             throw arguments.reject(
                     index,

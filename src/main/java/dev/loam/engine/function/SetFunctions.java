@@ -137,12 +137,16 @@ final class SetFunctions {
         long most = 1;
         boolean inhabited = true;
         for (Value value : arguments.all()) {
+            if (value.isKnown() && !Shapes.hasKnownLength(value)) {
+                return arguments.unknownResult();
+            }
             int longest = value.type() instanceof Type.TupleType tuple
                     ? tuple.elements().size()
                     : value.unmarked() instanceof UnknownValue unknown
                             ? unknown.refinement().maxLength()
                             : Shapes.elements(value).size();
-            inhabited &= !(value.unmarked() instanceof UnknownValue unknown)
+            inhabited &= value.type() instanceof Type.TupleType
+                    || !(value.unmarked() instanceof UnknownValue unknown)
                     || unknown.refinement().minLength() > 0;
             most *= longest;
             if (longest > LONGEST_BOUNDED_FACTOR || most > LONGEST_BOUNDED_PRODUCT) {

@@ -60,6 +60,7 @@ final class StringFunctions {
                         .string("str")
                         .string("substr")
                         .returns(Type.BOOL)
+                        .orNull()
                         .body(arguments -> Value.of(arguments.string(0).contains(arguments.string(1)))),
                 Builtin.named("indent").number("spaces").string("str").text(StringFunctions::indent),
                 Builtin.named("strrev").string("str").text(StringFunctions::reverse),

@@ -63,14 +63,14 @@ final class TemplateFunctions {
     static List<Builtin> define() {
         return List.of(
                 Builtin.named("templatefile")
-                        .string("path")
+                        .string("path", Builtin.Accepts.LATE_MARKS)
                         .parameter("vars", Type.DYNAMIC)
                         .orNull()
                         .body(arguments -> render(
                                 arguments.string(0), Text.normalize(FileFunctions.readText(arguments)), arguments)),
                 Builtin.named("templatestring")
-                        .string("data")
-                        .parameter("vars", Type.DYNAMIC)
+                        .string("data", Builtin.Accepts.LATE_MARKS)
+                        .parameter("vars", Type.DYNAMIC, Builtin.Accepts.MARKS)
                         .orNull()
                         .body(arguments -> render("template", arguments.string(0), arguments)));
     }
@@ -84,7 +84,7 @@ final class TemplateFunctions {
             Value result = scope.depth() == 1
                     ? Evaluator.evaluate(template.expression(), scope)
                     : onFreshStack(template, scope);
-            return arguments.given(1).isHidden() ? Marks.remove(result, Mark.SECRET) : result;
+            return wasStripped(arguments) ? Marks.remove(result, Mark.SECRET) : result.marked(arguments.outerMarks());
         } catch (DiagnosticException failure) {
             if (arguments.given(0).isHidden()) {
                 throw arguments.reject(
@@ -102,9 +102,14 @@ final class TemplateFunctions {
         return new Template(expression, Expressions.traversals(expression));
     }
 
-    /** The result takes the variables' marks as a whole. Inside, the one mark that changes no rule keeps them out of messages. */
+    /** The result of {@code templatefile} takes the variables' marks as a whole. */
+    private static boolean wasStripped(Arguments arguments) {
+        return arguments.given(1).isHidden() && !arguments.get(1).isHidden();
+    }
+
+    /** Where the marks were taken off, the one that changes no rule keeps the values out of messages. */
     private static TemplateScope scope(Arguments arguments) {
-        arguments.require(arguments.get(1) instanceof Mapping, 1, "it must be a map or an object");
+        arguments.require(arguments.get(1).unmarked() instanceof Mapping, 1, "it must be a map or an object");
         Value given = arguments.given(1);
         Map<String, Value> variables = new HashMap<>();
         arguments.entries(1).forEach((name, value) -> {
@@ -116,7 +121,11 @@ final class TemplateFunctions {
             }
             boolean hidden =
                     !given.marks().isEmpty() || ((Mapping) given).get(name).isHidden();
-            variables.put(name, hidden ? value.marked(Mark.SECRET) : value);
+            variables.put(
+                    name,
+                    hidden && wasStripped(arguments)
+                            ? value.marked(Mark.SECRET)
+                            : value.marked(arguments.outerMarks()));
         });
         Arguments.Site site = arguments.site();
         if (!(site.caller() instanceof TemplateScope outer)) {

@@ -2,7 +2,6 @@ package dev.loam.engine.function;
 
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -21,7 +20,6 @@ final class TimeFunctions {
         return List.of(
                 Builtin.named("timestamp")
                         .returns(Type.STRING)
-                        .orNull()
                         .body(arguments ->
                                 arguments.context().impure() ? stamp(Instant.now()) : arguments.unknownResult()),
                 Builtin.named("plantimestamp")
@@ -78,14 +76,22 @@ final class TimeFunctions {
                 case "h" -> 3_600_000_000_000L;
                 default -> 1000;
             };
-            total = total.add(new BigDecimal(part.group(1))
-                    .multiply(BigDecimal.valueOf(unit))
-                    .toBigInteger());
+            total = total.add(scaled(part.group(1), unit));
             part.region(part.end(), parts.length());
         } while (part.regionStart() < parts.length());
         total = text.startsWith("-") ? total.negate() : total;
         arguments.require(total.bitLength() < Long.SIZE, 1, "a duration is at most 292 years");
         return total.longValue();
+    }
+
+    /** The fraction goes through a double, so that a third of an hour, written out, is twenty minutes. */
+    private static BigInteger scaled(String number, long unit) {
+        String[] halves = (number + ".").split("\\.", -1);
+        String fraction = halves[1].substring(0, Math.min(19, halves[1].length()));
+        long rest = (long) (Double.parseDouble("0" + fraction) * (unit / Math.pow(10, fraction.length())));
+        return new BigInteger("0" + halves[0])
+                .multiply(BigInteger.valueOf(unit))
+                .add(BigInteger.valueOf(rest));
     }
 
     private static String formatDate(Arguments arguments) {

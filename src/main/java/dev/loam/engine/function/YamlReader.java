@@ -13,8 +13,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.common.Anchor;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.CollectionEndEvent;
@@ -38,14 +36,7 @@ final class YamlReader {
     private int line = 1;
 
     private YamlReader(String text, Cancellation cancellation) {
-        // The library copies its window at each refill, which is quadratic in a long scalar unless one fill takes all.
-        LoadSettings settings = LoadSettings.builder()
-                .setCodePointLimit(Integer.MAX_VALUE)
-                .setBufferSize(text.length() + 2)
-                .build();
-        this.events = new Parse(settings)
-                .parseString(text.startsWith("\uFEFF") ? text.substring(1) : text)
-                .iterator();
+        this.events = YamlEvents.of(text);
         this.cancellation = cancellation;
     }
 

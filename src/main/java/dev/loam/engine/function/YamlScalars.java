@@ -8,7 +8,6 @@ import dev.loam.engine.value.ValueException;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
-import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,7 +33,9 @@ final class YamlScalars {
             throw new ValueException("the tag " + tag + " is not supported");
         }
         if (kind.equals("binary")) {
-            Base64.getDecoder().decode(text.replace("\n", ""));
+            if (!text.replace("\n", "").matches("(?:[\\p{Alnum}+/]{4})*+(?:[\\p{Alnum}+/]{2}[\\p{Alnum}+/=]=)?")) {
+                throw new ValueException("a !!binary value must be Base64");
+            }
             return Value.of(text);
         }
         if (kind.equals("str") || quoted || (!plain && kind.isEmpty())) {
@@ -43,14 +44,11 @@ final class YamlScalars {
         if (kind.equals("null")) {
             return Value.NULL;
         }
-        Optional<Value> meaning = switch (kind) {
-            case "bool" -> word(text).filter(value -> value instanceof BoolValue);
-            case "int", "float" -> word(text).or(() -> number(text)).filter(value -> value instanceof NumberValue);
-            case "timestamp" -> timestamp(text);
-            default ->
-                word(text).or(() -> number(text)).or(() -> timestamp(text)).or(() -> Optional.of(Value.of(text)));
-        };
-        return meaning.orElseThrow(() -> new ValueException(Text.quote(text) + " is not a valid !!" + kind));
+        return word(text)
+                .or(() -> number(text))
+                .or(() -> timestamp(text))
+                .or(() -> Optional.of(Value.of(text)).filter(_ -> kind.isEmpty()))
+                .orElseThrow(() -> new ValueException(Text.quote(text) + " is not a valid !!" + kind));
     }
 
     private static Optional<Value> word(String text) {
