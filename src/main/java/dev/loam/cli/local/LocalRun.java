@@ -9,6 +9,7 @@ import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.files.Folder;
+import dev.loam.engine.install.TofuInit;
 import dev.loam.engine.plan.Plan;
 import dev.loam.engine.plan.PlanOptions;
 import dev.loam.engine.process.ChildContext;
@@ -38,6 +39,9 @@ final class LocalRun implements AutoCloseable {
         Map<String, String> environment = UserEnvironment.all();
         location = new StateLocation(directory);
         ChosenVersions versions = new ChosenVersions(location.tofuData());
+        if (options.upgrade) {
+            new TofuInit(directory).forgetModules();
+        }
         RunInputs inputs = new RunInputs(
                 directory.toString(),
                 Folder.unconfined(directory),

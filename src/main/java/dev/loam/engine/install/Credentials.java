@@ -5,6 +5,7 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -15,25 +16,12 @@ import java.util.stream.Stream;
  * Secret under the repository's scheme, host and port.
  */
 public final class Credentials {
-    private static final String VARIABLE_PREFIX = "TF_TOKEN_";
     private static final List<String> GIT_KEYS =
             List.of("username", "password", "bearerToken", "identity", "known_hosts", "ca.crt", "caFile");
 
     private final SortedMap<String, String> entries = new TreeMap<>();
 
-    /** Unless it is confined, the process's {@code TF_TOKEN_host} variables count too. */
-    Credentials(Map<String, String> tokens, Installer.Settings settings) {
-        if (!settings.confined()) {
-            settings.environment().forEach((name, token) -> {
-                if (name.startsWith(VARIABLE_PREFIX)) {
-                    entries.put(
-                            host(name.substring(VARIABLE_PREFIX.length())
-                                    .replace("__", "-")
-                                    .replace('_', '.')),
-                            token);
-                }
-            });
-        }
+    Credentials(Map<String, String> tokens) {
         tokens.forEach((key, value) -> entries.put(key.contains(" ") ? key : host(key), value));
     }
 
@@ -41,7 +29,11 @@ public final class Credentials {
     public static Map<String, String> withGit(Map<String, String> tokens, String url, Map<String, String> secret) {
         Map<String, String> all = new TreeMap<>(tokens);
         String origin = GitUrl.parse(url).origin();
-        GIT_KEYS.stream().filter(secret::containsKey).forEach(key -> all.put(origin + " " + key, secret.get(key)));
+        GIT_KEYS.stream()
+                .filter(secret::containsKey)
+                .forEach(key -> all.put(
+                        origin + " " + key,
+                        Objects.requireNonNull(secret.get(key)).replaceFirst("^\\uFEFF", "")));
         if (GIT_KEYS.stream().noneMatch(secret::containsKey)) {
             throw Diagnostic.error(
                             "Invalid Git Secret",

@@ -12,7 +12,7 @@ public final class Installer {
     /**
      * @param providerMirror a folder or an HTTPS URL; if present, the only source of providers
      * @param confined whether sources act for a tenant: no local paths, no ambient credentials, no link-local hosts
-     * @param environment gives the proxy and extra certificate authorities; unless confined, credentials too
+     * @param environment gives the proxy and extra certificate authorities; unless confined, the user's home and SSH agent too
      */
     public record Settings(
             Path cacheDirectory,
@@ -80,7 +80,7 @@ public final class Installer {
     }
 
     private Fetching fetching(Map<String, String> tokens, Cancellation cancellation) {
-        return new Fetching(settings, cache, trees, http, new Credentials(tokens, settings), cancellation);
+        return new Fetching(settings, cache, trees, http, new Credentials(tokens), cancellation);
     }
 
     private static <T> T reported(String url, Cache.Work<T> fetch) {

@@ -17,7 +17,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What {@code tofu init} left in a local folder, which the local command uses rather than fetch it again. */
-record TofuInit(Path workingDirectory) {
+public record TofuInit(Path workingDirectory) {
+    /** For an upgrade, which must not stop at the versions that tofu chose. */
+    public void forgetModules() {
+        try {
+            Files.deleteIfExists(manifest());
+        } catch (IOException failure) {
+            throw new InstallException("Cannot upgrade modules", InstallException.reason(failure));
+        }
+    }
+
     /** Its directory, if tofu installed this very call. */
     Optional<String> module(String key, ModuleAddress address, Optional<String> constraint) throws IOException {
         return records().stream()

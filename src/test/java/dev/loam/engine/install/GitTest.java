@@ -216,6 +216,14 @@ class GitTest {
                     address,
                     Map.of("identity", ssh.identity(), "known_hosts", "# comment\nnonsense\n" + ssh.knownHosts()));
             assertThat(text(address, MAIN)).isEqualTo("1");
+            useSecret(
+                    address,
+                    Map.of(
+                            "identity",
+                            "\ufeff" + ssh.identity().strip().replace("\n", "\r\n"),
+                            "known_hosts",
+                            "\ufeff" + ssh.knownHosts().replace("\n", "\r\n")));
+            assertThat(text(address, MAIN)).as("as Windows saves them").isEqualTo("1");
             git.commit("repo", Map.of("main.tf", "2"));
             useSecret(
                     address,

@@ -180,10 +180,8 @@ class ProviderInstallTest {
         assertThat(registry.server().requests()).contains(new WebServer.Request(zip, ""));
 
         fixture.tokens = Map.of();
-        fixture.environment.put("TF_TOKEN_" + registry.host().replace('.', '_'), "marker");
+
         assertThatThrownBy(() -> fixture.provider(source)).hasMessageContaining("status 401");
-        fixture.confined = false;
-        assertThat(fixture.provider(source).version()).isEqualTo("1.0.0");
     }
 
     @Test
