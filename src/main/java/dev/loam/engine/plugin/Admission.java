@@ -27,6 +27,7 @@ final class Admission {
         long inUse;
         long peak;
         int waiting;
+        boolean pastBudget;
     }
 
     private final long budget;
@@ -75,7 +76,13 @@ final class Admission {
                 cancellation.check();
                 long wanted = Math.max(share.inUse + size, share.reserved == 0 ? expected : share.reserved);
                 if (mayHave(share, wanted, Duration.ofNanos(System.nanoTime() - began))) {
+                    boolean grew = wanted > share.reserved;
                     share.reserved = wanted;
+                    share.pastBudget |= shares.values().stream()
+                                            .mapToLong(each -> each.reserved)
+                                            .sum()
+                                    > budget
+                            && grew;
                     share.inUse += size;
                     share.peak = Math.max(share.peak, share.inUse);
                     return;
@@ -99,7 +106,8 @@ final class Admission {
         if (share.reserved > 0) {
             return fits
                     || wanted <= share.reserved
-                    || admitted.stream().allMatch(other -> other.waiting > 0)
+                    || share.pastBudget
+                    || admitted.stream().allMatch(other -> other.waiting > 0 && !other.pastBudget)
                     || waited.compareTo(LONGEST_WAIT_WHILE_HOLDING) > 0;
         }
         boolean first =

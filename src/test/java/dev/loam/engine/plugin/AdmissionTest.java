@@ -10,9 +10,11 @@ import dev.loam.engine.process.Launcher;
 import dev.loam.testing.Providers;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -62,7 +64,7 @@ class AdmissionTest {
     }
 
     @Test
-    void runsThatEachNeedMoreThanTheBudgetAllFinish() {
+    void runsThatEachNeedMoreThanTheBudgetFinishOneAtATime() {
         knownToNeedOne("a", "b", "c");
         Map<String, Children> runs = Map.of("a", run(), "b", run(), "c", run());
         runs.forEach((scope, run) -> admit(run, scope, SIZE).join());
@@ -71,10 +73,20 @@ class AdmissionTest {
                 .map(run -> CompletableFuture.allOf(Stream.generate(() -> admit(run.getValue(), run.getKey(), SIZE))
                                 .limit(6)
                                 .toArray(CompletableFuture[]::new))
-                        .thenRun(run.getValue()::close))
-                .toArray(CompletableFuture[]::new);
+                        .thenApply(_ -> run.getValue()))
+                .collect(Collectors.toCollection(ArrayList::new));
 
-        assertThat(CompletableFuture.allOf(finished)).succeedsWithin(Duration.ofSeconds(20));
+        while (!finished.isEmpty()) {
+            await().during(Duration.ofMillis(100))
+                    .until(() ->
+                            finished.stream().filter(CompletableFuture::isDone).count() == 1);
+            var done = finished.stream()
+                    .filter(CompletableFuture::isDone)
+                    .findFirst()
+                    .orElseThrow();
+            finished.removeIf(CompletableFuture::isDone);
+            done.join().close();
+        }
         try (Children large = run()) {
             admit(large, "a", SIZE).join();
             var second = admit(run(), "b", SIZE);
