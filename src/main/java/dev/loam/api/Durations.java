@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** Durations as Kubernetes writes them, such as {@code 1h30m}. */
 public final class Durations {
-    static final String FORM = "^([0-9]{1,6}(\\.[0-9]{1,3})?(ms|s|m|h))+$";
+    public static final String FORM = "^([0-9]{1,6}(\\.[0-9]{1,3})?(ms|s|m|h))+$";
     static final String RULE = "!self.matches('^([0-9.]+(ms|s|m|h))+$') || duration(self) >= duration('1s')";
     static final String MESSAGE = "must be at least 1s";
 

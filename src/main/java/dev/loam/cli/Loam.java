@@ -1,5 +1,12 @@
 package dev.loam.cli;
 
+import dev.loam.cli.cluster.ApproveCommand;
+import dev.loam.cli.cluster.DiffCommand;
+import dev.loam.cli.cluster.GraphCommand;
+import dev.loam.cli.cluster.ReconcileCommand;
+import dev.loam.cli.cluster.ReplaceCommand;
+import dev.loam.cli.cluster.ResumeCommand;
+import dev.loam.cli.cluster.SuspendCommand;
 import dev.loam.cli.local.ApplyCommand;
 import dev.loam.cli.local.DestroyCommand;
 import dev.loam.cli.local.PlanCommand;
@@ -30,6 +37,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
             PlanCommand.class,
             ApplyCommand.class,
             DestroyCommand.class,
+            DiffCommand.class,
+            ApproveCommand.class,
+            ReconcileCommand.class,
+            SuspendCommand.class,
+            ResumeCommand.class,
+            ReplaceCommand.class,
+            GraphCommand.class,
             OperatorCommand.class,
             Loam.Completion.class
         })
@@ -72,6 +86,10 @@ public final class Loam {
     }
 
     public static void main(String[] arguments) {
+        Interruption.exit(run(arguments));
+    }
+
+    static int run(String... arguments) {
         System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
         int exitCode;
         try {
@@ -79,7 +97,7 @@ public final class Loam {
         } catch (VirtualMachineError | LinkageError failure) {
             exitCode = Failures.report(failure);
         }
-        Interruption.exit(Terminal.flush() ? exitCode : 1);
+        return Terminal.flush() ? exitCode : 1;
     }
 
     static CommandLine commandLine() {
