@@ -35,7 +35,7 @@ final class NameChecks {
                                 draft.evaluation.providers().get(change.provider()),
                                 change.provider().source(),
                                 change.type(),
-                                Marks.strip(change.after()),
+                                change.after(),
                                 Value.NULL)
                         .ifPresent(check -> checks.put(change.instance(), check));
             }
