@@ -1,0 +1,12 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - stack.yaml
+# The Stack names the ConfigMaps, and runs when one changes.
+generatorOptions:
+  disableNameSuffixHash: true
+configMapGenerator:
+  - name: aws-regions
+    files: [main.tf]
+  - name: aws-regions-region
+    files: [region/main.tf]
