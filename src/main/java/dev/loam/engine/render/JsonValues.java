@@ -39,7 +39,7 @@ final class JsonValues {
             case StringValue(String text) -> out.writeString(text);
             case BoolValue truth -> out.writeBoolean(truth.isTrue());
             case NumberValue number when number.isInfinite() -> out.writeString(number.toString());
-            case NumberValue number -> out.writeNumber(number.toString());
+            case NumberValue number -> out.writeNumber(number.signum() == 0 ? "0" : number.toString());
             case Sequence sequence -> {
                 out.writeStartArray();
                 for (Value element : sequence.elements()) {

@@ -75,6 +75,8 @@ final class JsonWriting {
             case StringValue(String text) -> out.writeString(text);
             case NumberValue number
             when number.isInfinite() -> throw new ValueException("infinity cannot be written as JSON");
+            // What tofu stores has been through msgpack, where a negative zero is the integer 0.
+            case NumberValue number when wrapsDynamic && number.signum() == 0 -> out.writeNumber(0);
             case NumberValue number -> out.writeNumber(number.toString());
             case Sequence sequence -> {
                 out.writeStartArray();
