@@ -9,24 +9,17 @@ import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValueJson;
 import dev.loam.engine.value.ValueLimits;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.zip.CRC32;
-import java.util.zip.Deflater;
-import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPInputStream;
 
 final class EncodingFunctions {
@@ -42,7 +35,10 @@ final class EncodingFunctions {
                         .string("str", Builtin.Accepts.LATE_MARKS)
                         .text(arguments -> utf8(fromBase64(arguments))
                                 .orElseThrow(() -> arguments.reject(0, "the decoded bytes are not UTF-8 text"))),
-                Builtin.named("base64gzip").string("str").text(arguments -> base64(gzip(arguments.utf8(0)))),
+                Builtin.named("base64gzip")
+                        .string("str")
+                        .text(arguments -> base64(Gzip.compress(
+                                arguments.utf8(0), arguments.context().cancellation()))),
                 Builtin.named("base64gunzip")
                         .string("str", Builtin.Accepts.LATE_MARKS)
                         .text(EncodingFunctions::gunzip),
@@ -110,28 +106,6 @@ final class EncodingFunctions {
         } catch (CharacterCodingException _) {
             return Optional.empty();
         }
-    }
-
-    /** Framed as tofu frames it: a header without a system, a flush, and an empty stored block at the end. */
-    private static byte[] gzip(byte[] content) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        out.writeBytes(HexFormat.of().parseHex("1f8b08000000000000ff"));
-        try (Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, true)) {
-            DeflaterOutputStream stream = new DeflaterOutputStream(out, deflater, true);
-            stream.write(content);
-            stream.flush();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        out.writeBytes(HexFormat.of().parseHex("010000ffff"));
-        CRC32 checksum = new CRC32();
-        checksum.update(content);
-        out.writeBytes(ByteBuffer.allocate(8)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt((int) checksum.getValue())
-                .putInt(content.length)
-                .array());
-        return out.toByteArray();
     }
 
     private static String gunzip(Arguments arguments) {

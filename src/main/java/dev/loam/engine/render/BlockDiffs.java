@@ -23,7 +23,11 @@ final class BlockDiffs {
         return ValueDiffs.opaque(sides, known -> compare(schema, known)).orElseGet(() -> {
             SortedMap<String, Diff> attributes = new TreeMap<>(Text.ORDER);
             schema.attributes()
-                    .forEach((name, attribute) -> attribute(attribute, withoutEmptyStrings(sides.member(name)))
+                    .forEach((name, attribute) -> attribute(
+                                    attribute,
+                                    attribute.type().equals(Type.STRING)
+                                            ? withoutEmptyStrings(sides.member(name))
+                                            : sides.member(name))
                             .ifPresent(diff -> attributes.put(name, diff)));
             List<Diff.NestedBlock> blocks = new ArrayList<>();
             schema.blocks()

@@ -62,7 +62,9 @@ final class DiffText {
             when entries.members().isEmpty() -> out.append("{}").append(gone).append(forces);
             case Diff.Entries entries -> {
                 out.append('{').append(forces);
-                members(entries.members(), entries.style(), place);
+                boolean membersSayNull = entries.style() == Diff.Style.NESTED_ATTRIBUTES
+                        || (entries.style() == Diff.Style.MAP && diff.action() != Action.DELETE);
+                members(entries.members(), entries.style() == Diff.Style.MAP, membersSayNull, place);
                 close(place, "}" + gone);
             }
             case Diff.Elements elements
@@ -83,7 +85,7 @@ final class DiffText {
                 out.append("{}").append(forces);
             case Diff.Block block -> {
                 out.append('{').append(forces);
-                members(block.attributes(), Diff.Style.NESTED_ATTRIBUTES, place);
+                members(block.attributes(), false, true, place);
                 nestedBlocks(block, place);
                 close(place, "}");
             }
@@ -114,8 +116,7 @@ final class DiffText {
         close(place, ")" + gone);
     }
 
-    private void members(SortedMap<String, Diff> members, Diff.Style style, Place place) {
-        boolean map = style == Diff.Style.MAP;
+    private void members(SortedMap<String, Diff> members, boolean map, boolean membersSayNull, Place place) {
         UnaryOperator<String> label = key -> map || !Hcl.isIdentifier(key) ? StringDiffs.quote(key) : key;
         int width = members.keySet().stream()
                 .map(label)
@@ -136,7 +137,7 @@ final class DiffText {
                     .append(name)
                     .repeat(' ', width - name.length())
                     .append(" = ");
-            value(diff, place.inner(style != Diff.Style.OBJECT, identifying));
+            value(diff, place.inner(membersSayNull, identifying));
         }
         count(unchanged, map ? "element" : "attribute", place);
     }

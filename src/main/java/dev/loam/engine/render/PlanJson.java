@@ -7,6 +7,7 @@ import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.plan.Action;
 import dev.loam.engine.plan.OutputChange;
 import dev.loam.engine.plan.Plan;
+import dev.loam.engine.plan.PlanOptions;
 import dev.loam.engine.plan.ResourceChange;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Value;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,7 +65,7 @@ public final class PlanJson {
         outputValues(OutputChange::after, Action.DELETE);
         modules(this::after);
         out.writeEndObject();
-        resourceChanges("resource_drift", plan.drift());
+        resourceChanges("resource_drift", plan.options().mode() == PlanOptions.Mode.DESTROY ? List.of() : plan.drift());
         resourceChanges("resource_changes", plan.changes());
         outputChanges();
         priorState();
@@ -170,6 +172,8 @@ public final class PlanJson {
     private void module(ModuleInstance address, Module module) throws IOException {
         out.writeStartObject();
         if (!module.objects.isEmpty()) {
+            module.objects.sort(
+                    Comparator.comparing(object -> object.getKey().instance().toString()));
             out.writeArrayFieldStart("resources");
             for (Map.Entry<ResourceChange, Value> object : module.objects) {
                 ResourceChange change = object.getKey();

@@ -1,6 +1,5 @@
 package dev.loam.engine.render;
 
-import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.plan.Action;
@@ -12,7 +11,6 @@ import dev.loam.engine.plan.ResourceChange;
 import dev.loam.engine.value.Text;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValuePath;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -64,12 +62,7 @@ public final class PlanText {
     }
 
     private void drift() {
-        List<ResourceChange> changes = new ArrayList<>(plan.drift());
-        Set<ObjectAddress> listed =
-                changes.stream().map(ResourceChange::address).collect(Collectors.toSet());
-        plan.changes().stream()
-                .filter(change -> change.movedFrom().isPresent() && !listed.contains(change.address()))
-                .forEach(changes::add);
+        List<ResourceChange> changes = plan.drift();
         if (changes.isEmpty()) {
             return;
         }

@@ -81,16 +81,12 @@ enum ValueDiffs {
     private Diff elements(Sides sides, boolean ordered) {
         List<Value> before = sides.oldElements();
         List<Value> after = sides.newElements();
-        List<Alignment.Pair> pairs;
-        if (!ordered) {
-            pairs = Alignment.asSets(before, after);
-        } else if (before.size() == after.size()
-                && (this == TYPED || sides.present().anyMatch(Value::isHidden))) {
-            pairs = Alignment.byPosition(before.size(), after.size());
-        } else {
-            pairs = Alignment.inOrder(
-                    before, after, (old, fresh) -> old instanceof Mapping && fresh instanceof Mapping);
-        }
+        List<Alignment.Pair> pairs = ordered
+                ? Alignment.inOrder(
+                        before.stream().map(Marks::strip).toList(),
+                        after.stream().map(Marks::strip).toList(),
+                        (old, fresh) -> old instanceof Mapping && fresh instanceof Mapping)
+                : Alignment.asSets(before, after);
         return elements(
                 sides,
                 ordered,

@@ -16,11 +16,14 @@ import dev.loam.testing.Tofu;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -99,6 +102,31 @@ class FunctionCasesTest {
                         .map(entries ->
                                 entries.stream().map(Map.Entry::getValue).toList()))
                 .flatMap(members -> members.stream().findFirst());
+    }
+
+    @Test
+    void gzipGivesTheSameBytes() throws IOException {
+        Random random = new Random(1);
+        List<Case> cases = new ArrayList<>();
+        String prose = Files.readString(Path.of("src/test/resources/expressions/values.txt"));
+        for (int length : new int[] {3, 40, 150, 600, 3000, 20_000, 65_536, 65_700, 200_000}) {
+            List<String> texts = new ArrayList<>(List.of(prose.repeat(10).substring(0, length)));
+            for (int alphabet : new int[] {1, 2, 16, 127, 0x2FF}) {
+                texts.add(random.ints(length, 1, alphabet + 1)
+                        .mapToObj(Character::toString)
+                        .collect(Collectors.joining()));
+            }
+            texts.add(random.longs(length)
+                    .mapToObj(bits -> Character.toString('A' + Long.numberOfTrailingZeros(bits)))
+                    .collect(Collectors.joining()));
+            for (String text : texts) {
+                String name = "text" + cases.size();
+                Files.writeString(directory.resolve(name), text);
+                cases.add(Case.of("md5(base64gzip(file(\"" + name + "\")))"));
+            }
+        }
+        assertThat(ExpressionOracle.compare(directory, cases).agrees().refused())
+                .isZero();
     }
 
     @Test
