@@ -50,7 +50,7 @@ public final class StackStates {
     }
 
     /** For a command that only reads. */
-    static StateStore forReading(KubernetesClient client, Stack stack) {
+    public static StateStore forReading(KubernetesClient client, Stack stack) {
         var settings = new StateStores.Settings(stack.namespace(), "loam", StateStores.Settings.LOCK_DURATION);
         return new StateStores(client, settings, (_, _, _) -> true)
                 .open(spec(stack, passphrases(client, stack).orElse(Passphrases.NONE), Optional.empty()));
