@@ -1,5 +1,6 @@
 package dev.loam.operator;
 
+import io.javaoperatorsdk.operator.api.config.Utils;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import java.util.Objects;
@@ -20,6 +21,8 @@ public final class OperatorMain {
         String host = settings.http().substring(0, Math.max(colon, 0));
         System.setProperty("quarkus.http.host", host.isEmpty() ? "0.0.0.0" : host);
         System.setProperty("quarkus.http.port", settings.http().substring(colon + 1));
+        // The SDK would add a dozen fields of its own to each log line.
+        System.setProperty(Utils.USE_MDC_ENV_KEY, "false");
         AtomicInteger exitCode = new AtomicInteger();
         Quarkus.run((Class<? extends QuarkusApplication>) null, (code, _) -> exitCode.set(code));
         return exitCode.get();

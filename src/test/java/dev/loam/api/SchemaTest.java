@@ -1,13 +1,16 @@
 package dev.loam.api;
 
-import java.time.Duration;
-import dev.loam.testing.Stacks;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loam.testing.ControlPlane;
+import dev.loam.testing.Stacks;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 /** What the API server does with the CRD. */
 class SchemaTest {
     private final Stacks stacks = Stacks.on(ControlPlane.shared());
@@ -29,13 +32,23 @@ class SchemaTest {
             {source: {inline: {}}, serviceAccountTokens: [{audience: a, env: B}]} | needs serviceAccountName
             """)
     void refuses(String spec, String message) {
-        assertThatThrownBy(() -> stacks.create("bad", spec)).isInstanceOf(KubernetesClientException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> stacks.create("bad", spec))
+                .isInstanceOf(KubernetesClientException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
     void fillsInDefaultsAndAStatusThatIsNotHealthy() {
-        String created = stacks.cluster().kubectl("create", "--dry-run=server", "-f", "src/test/resources/smallest-stack.yaml",
-                "-o", "jsonpath={.status.observedGeneration} {.spec.interval} {.spec.applyPolicy} {.spec.deletionPolicy} {.spec.state.kind}").succeeded().out();
+        String created = stacks.cluster()
+                .kubectl(
+                        "create",
+                        "--dry-run=server",
+                        "-f",
+                        "src/test/resources/smallest-stack.yaml",
+                        "-o",
+                        "jsonpath={.status.observedGeneration} {.spec.interval} {.spec.applyPolicy} {.spec.deletionPolicy} {.spec.state.kind}")
+                .succeeded()
+                .out();
         assertThat(created).isEqualTo("-1 5m Safe Retain Secret");
     }
 

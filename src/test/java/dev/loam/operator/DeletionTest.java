@@ -1,18 +1,20 @@
 package dev.loam.operator;
 
+import static dev.loam.testing.TestStack.message;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.loam.api.Annotations;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import dev.loam.api.Reasons;
 import dev.loam.api.StackStatus;
 import dev.loam.testing.Stacks;
-import org.junit.jupiter.api.Test;
 import dev.loam.testing.TestStack;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.loam.testing.TestStack.message;
-import static org.awaitility.Awaitility.await;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class DeletionTest {
     private static final String DESTROY = Roles.SPEC + "deletionPolicy: Destroy\n";
 
@@ -35,7 +37,12 @@ class DeletionTest {
         stack.await(Reasons.INPUT_MISSING);
         stack.delete().awaitGone();
         assertThat(roles.existing()).isEmpty();
-        assertThat(stacks.client().secrets().inNamespace(stacks.namespace()).list().getItems()).isEmpty();
+        assertThat(stacks.client()
+                        .secrets()
+                        .inNamespace(stacks.namespace())
+                        .list()
+                        .getItems())
+                .isEmpty();
     }
 
     @Test
@@ -53,11 +60,15 @@ class DeletionTest {
 
     @Test
     void waitsForSuspensionPreventDestroyAndManualApproval() {
-        TestStack stack = stacks.inline("guarded", Roles.PROVIDER + roles.block("a", "lifecycle { prevent_destroy = true }"), DESTROY);
+        TestStack stack = stacks.inline(
+                "guarded", Roles.PROVIDER + roles.block("a", "lifecycle { prevent_destroy = true }"), DESTROY);
         stack.awaitReady();
-        assertThat(message(stack.patch("suspend: true").delete().await(Reasons.DELETION_BLOCKED))).contains("suspended");
-        assertThat(message(stack.patch("suspend: false").await(Reasons.PLAN_FAILED))).contains("prevent_destroy", "Retain");
-        StackStatus held = stack.patch("applyPolicy: Manual").edit(roles.of("a")).await(Reasons.APPROVAL_REQUIRED);
+        assertThat(message(stack.patch("suspend: true").delete().await(Reasons.DELETION_BLOCKED)))
+                .contains("suspended");
+        assertThat(message(stack.patch("suspend: false").await(Reasons.PLAN_FAILED)))
+                .contains("prevent_destroy", "Retain");
+        StackStatus held =
+                stack.patch("applyPolicy: Manual").edit(roles.of("a")).await(Reasons.APPROVAL_REQUIRED);
         assertThat(held.plan().destroy()).isEqualTo(1);
         assertThat(roles.existing()).containsExactly("a");
         stack.annotate(Annotations.APPROVE, held.plan().id()).awaitGone();
@@ -66,7 +77,8 @@ class DeletionTest {
 
     @Test
     void retainFreesAStuckDeletionAndPlanOnlyDestroysNothing() {
-        TestStack stuck = stacks.inline("stuck", Roles.PROVIDER + roles.block("a", "lifecycle { prevent_destroy = true }"), DESTROY);
+        TestStack stuck = stacks.inline(
+                "stuck", Roles.PROVIDER + roles.block("a", "lifecycle { prevent_destroy = true }"), DESTROY);
         TestStack planOnly = stacks.inline("plan-only", roles.of("b"), DESTROY);
         stuck.awaitReady();
         planOnly.awaitReady();
@@ -75,7 +87,12 @@ class DeletionTest {
         planOnly.patch("applyPolicy: PlanOnly").delete().awaitGone();
         assertThat(roles.existing()).containsExactly("a", "b");
         assertThat(stacks.secret("tfstate-default-stuck")).isPresent();
-        assertThat(stacks.client().secrets().inNamespace(stacks.namespace()).list().getItems()).allMatch(secret -> secret.getFinalizers().isEmpty());
+        assertThat(stacks.client()
+                        .secrets()
+                        .inNamespace(stacks.namespace())
+                        .list()
+                        .getItems())
+                .allMatch(secret -> secret.getFinalizers().isEmpty());
     }
 
     @Test
@@ -83,12 +100,22 @@ class DeletionTest {
         stacks.cluster().withControllers();
         Stacks outside = Stacks.shared();
         stacks.serviceAccount("deployer");
-        outside.cluster().kubectl("-n", outside.namespace(), "create", "rolebinding", "guest", "--clusterrole=edit", "--serviceaccount=" + stacks.namespace() + ":deployer").succeeded();
+        outside.cluster()
+                .kubectl(
+                        "-n",
+                        outside.namespace(),
+                        "create",
+                        "rolebinding",
+                        "guest",
+                        "--clusterrole=edit",
+                        "--serviceaccount=" + stacks.namespace() + ":deployer")
+                .succeeded();
         List<TestStack> all = List.of(
                 stacks.inline("base", roles.of("base"), DESTROY),
                 stacks.inline("top", roles.of("top"), DESTROY + "dependsOn: [{name: base}]"),
                 stacks.inline("kept", roles.of("kept"), Roles.SPEC),
-                stacks.inline("tokenless", """
+                stacks.inline(
+                        "tokenless", """
                         resource "kubernetes_config_map_v1" "a" {
                           metadata {
                             namespace = "%s"
@@ -102,18 +129,39 @@ class DeletionTest {
         var namespace = stacks.client().namespaces().withName(stacks.namespace());
         namespace.delete();
         all.forEach(TestStack::awaitGone);
-        await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofSeconds(1)).until(() -> namespace.get() == null);
+        await().atMost(Duration.ofMinutes(3))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> namespace.get() == null);
         assertThat(roles.existing()).containsExactly("kept");
-        assertThat(stacks.client().configMaps().inNamespace(outside.namespace()).withName("left").get()).isNotNull();
+        assertThat(stacks.client()
+                        .configMaps()
+                        .inNamespace(outside.namespace())
+                        .withName("left")
+                        .get())
+                .isNotNull();
 
-        stacks.client().resource(new NamespaceBuilder().withNewMetadata().withName(stacks.namespace()).endMetadata().build()).create();
+        stacks.client()
+                .resource(new NamespaceBuilder()
+                        .withNewMetadata()
+                        .withName(stacks.namespace())
+                        .endMetadata()
+                        .build())
+                .create();
         stacks.secret("postgres", Roles.server().environment());
         TestStack kept = stacks.inline("kept", roles.of("kept"), Roles.SPEC);
         assertThat(message(kept.await(Reasons.STATE_LOST))).contains("a copy of the state");
-        assertThat(kept.annotate(Annotations.ACCEPT_STATE, "restore").await(Reasons.UP_TO_DATE).state().lineage()).isEqualTo(lineage);
+        assertThat(kept.annotate(Annotations.ACCEPT_STATE, "restore")
+                        .await(Reasons.UP_TO_DATE)
+                        .state()
+                        .lineage())
+                .isEqualTo(lineage);
 
         TestStack declined = stacks.inline("tokenless", "resource \"terraform_data\" \"a\" {}");
         declined.await(Reasons.STATE_LOST);
-        assertThat(declined.annotate(Annotations.ACCEPT_STATE, "discard").awaitReady().state().resources()).isEqualTo(1);
+        assertThat(declined.annotate(Annotations.ACCEPT_STATE, "discard")
+                        .awaitReady()
+                        .state()
+                        .resources())
+                .isEqualTo(1);
     }
 }

@@ -1,16 +1,18 @@
 package dev.loam.operator;
 
-import java.util.Base64;
-import java.util.Map;
+import static dev.loam.testing.TestStack.message;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.api.Condition;
 import dev.loam.api.Reasons;
 import dev.loam.api.StackStatus;
 import dev.loam.testing.Stacks;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
 import dev.loam.testing.TestStack;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.loam.testing.TestStack.message;
-import dev.loam.api.Condition;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class InputsTest {
     private final Stacks stacks = Stacks.shared();
 
@@ -38,7 +40,8 @@ class InputsTest {
                 vars: {d: vars, account: 123456789012, public: true}
                 env: [{name: TF_VAR_a, value: env}, {name: TF_VAR_e, value: env}]
                 """);
-        assertThat(stack.awaitReady().outputs().get("all")).hasToString("[\"file\",\"first\",\"second\",\"vars\",\"env\",\"b\",\"123456789012\",\"true\"]");
+        assertThat(stack.awaitReady().outputs().get("all"))
+                .hasToString("[\"file\",\"first\",\"second\",\"vars\",\"env\",\"b\",\"123456789012\",\"true\"]");
     }
 
     @Test
@@ -57,7 +60,9 @@ class InputsTest {
         long serial = stack.awaitReady().state().serial();
 
         stacks.secret("values", Map.of("word", "second-value"));
-        stack.await("a second apply", status -> status.holds(Condition.READY) && status.state().serial() > serial);
+        stack.await(
+                "a second apply",
+                status -> status.holds(Condition.READY) && status.state().serial() > serial);
         assertThat(stacks.secret("outputs")).contains(Map.of("word", "second-value"));
     }
 
@@ -96,15 +101,22 @@ class InputsTest {
                 """);
         stack.awaitReady();
         Map<String, String> outputs = stacks.secret("outputs").orElseThrow();
-        assertThat(outputs.get("env").lines()).contains("X_ONE=1", "X_TWO=1$(X_ONE)", "KEY=2").noneMatch(line -> line.startsWith("LOAM_") || line.startsWith("JAVA_"));
-        assertThat(new String(Base64.getUrlDecoder().decode(outputs.get("claims").strip()), StandardCharsets.UTF_8))
-                .contains("\"aud\":[\"sts.example.test\"]", "system:serviceaccount:" + stacks.namespace() + ":deployer");
+        assertThat(outputs.get("env").lines())
+                .contains("X_ONE=1", "X_TWO=1$(X_ONE)", "KEY=2")
+                .noneMatch(line -> line.startsWith("LOAM_") || line.startsWith("JAVA_"));
+        assertThat(new String(
+                        Base64.getUrlDecoder().decode(outputs.get("claims").strip()), StandardCharsets.UTF_8))
+                .contains(
+                        "\"aud\":[\"sts.example.test\"]", "system:serviceaccount:" + stacks.namespace() + ":deployer");
     }
 
     @Test
     void theOutputsSecretMustBeTheStacksOwn() {
         stacks.secret("taken", Map.of("key", "value"));
-        TestStack stack = stacks.inline("outputs", "resource \"terraform_data\" \"a\" {}\noutput \"a\" { value = 1 }", "outputs: {secretName: taken}");
+        TestStack stack = stacks.inline(
+                "outputs",
+                "resource \"terraform_data\" \"a\" {}\noutput \"a\" { value = 1 }",
+                "outputs: {secretName: taken}");
         StackStatus refused = stack.await(Reasons.INVALID_CONFIGURATION);
         assertThat(message(refused)).contains("is not this Stack's");
         assertThat(refused.state().resources()).isZero();
@@ -122,16 +134,23 @@ class InputsTest {
     void aChainOfThreeIsMadeChangedAndDeletedInOrder() {
         Roles roles = Roles.connect(stacks);
         String destroy = Roles.SPEC + "deletionPolicy: Destroy\nretryInterval: 1h\ninterval: 1h\n";
-        String link = "variable \"limit\" { type = number }\noutput \"next\" { value = var.limit + 1 }\n" + Roles.PROVIDER;
+        String link =
+                "variable \"limit\" { type = number }\noutput \"next\" { value = var.limit + 1 }\n" + Roles.PROVIDER;
         String from = "varsFrom: [{stackRef: {name: %s}, items: [{key: next, as: limit}]}]";
-        TestStack c = stacks.inline("c", link + roles.block("c", "connection_limit = var.limit"), destroy + from.formatted("b"));
-        TestStack b = stacks.inline("b", link + roles.block("b", "connection_limit = var.limit"), destroy + from.formatted("a"));
+        TestStack c = stacks.inline(
+                "c", link + roles.block("c", "connection_limit = var.limit"), destroy + from.formatted("b"));
+        TestStack b = stacks.inline(
+                "b", link + roles.block("b", "connection_limit = var.limit"), destroy + from.formatted("a"));
         assertThat(message(b.await(Reasons.DEPENDENCY_NOT_READY))).contains("Stack a", "does not exist");
-        TestStack a = stacks.inline("a", link + roles.block("a", "connection_limit = var.limit"), destroy + "vars: {limit: 1}");
+        TestStack a = stacks.inline(
+                "a", link + roles.block("a", "connection_limit = var.limit"), destroy + "vars: {limit: 1}");
         assertThat(c.awaitReady().outputs().get("next").asInt()).isEqualTo(4);
 
         a.patch("vars: {limit: 11}");
-        c.await("new outputs", status -> status.holds(Condition.READY) && status.outputs().get("next").asInt() == 14);
+        c.await(
+                "new outputs",
+                status -> status.holds(Condition.READY)
+                        && status.outputs().get("next").asInt() == 14);
         assertThat(roles.limit("c")).isEqualTo(13);
 
         assertThat(message(a.delete().await(Reasons.DELETION_BLOCKED))).contains("must go first: b");
@@ -144,8 +163,10 @@ class InputsTest {
 
     @Test
     void aCycleIsNamedAndDoesNotBlockDeletion() {
-        TestStack first = stacks.inline("first", "locals {}", "{dependsOn: [{name: second}], deletionPolicy: Destroy, retryInterval: 1s}");
-        TestStack second = stacks.inline("second", "locals {}", "{dependsOn: [{name: first}], deletionPolicy: Destroy}");
+        TestStack first = stacks.inline(
+                "first", "locals {}", "{dependsOn: [{name: second}], deletionPolicy: Destroy, retryInterval: 1s}");
+        TestStack second =
+                stacks.inline("second", "locals {}", "{dependsOn: [{name: first}], deletionPolicy: Destroy}");
         assertThat(message(second.await(Reasons.INVALID_CONFIGURATION))).contains("second -> first -> second");
         assertThat(message(first.await(Reasons.INVALID_CONFIGURATION))).contains("first -> second -> first");
         first.delete().awaitGone();

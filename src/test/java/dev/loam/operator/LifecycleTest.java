@@ -1,28 +1,30 @@
 package dev.loam.operator;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.nio.file.Files;
-import dev.loam.kube.HeldPlan;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import static dev.loam.testing.TestStack.message;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.loam.api.Condition;
 import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import dev.loam.api.StackStatus;
+import dev.loam.kube.HeldPlan;
 import dev.loam.testing.Stacks;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.loam.testing.TestStack;
 import dev.loam.testing.Tofu;
 import dev.loam.testing.Tools;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.loam.testing.TestStack.message;
-import static org.awaitility.Awaitility.await;
-import dev.loam.api.Condition;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The main job, through real providers of both protocols. */
 class LifecycleTest {
     private static final String KUBERNETES = """
@@ -44,16 +46,23 @@ class LifecycleTest {
     @Test
     void createsChangesReplacesRepairsAndDestroysAKubernetesObject() {
         stacks.serviceAccount("deployer");
-        TestStack stack = stacks.inline("app", KUBERNETES, "{serviceAccountName: deployer, deletionPolicy: Destroy, vars: {namespace: %s}}".formatted(stacks.namespace()));
+        TestStack stack = stacks.inline(
+                "app",
+                KUBERNETES,
+                "{serviceAccountName: deployer, deletionPolicy: Destroy, vars: {namespace: %s}}"
+                        .formatted(stacks.namespace()));
         StackStatus created = stack.awaitReady();
         assertThat(created.outputs().get("name").asText()).isEqualTo("first");
-        assertThat(created.providers()).extracting(StackStatus.ProviderVersion::source).containsExactly("registry.opentofu.org/hashicorp/kubernetes");
+        assertThat(created.providers())
+                .extracting(StackStatus.ProviderVersion::source)
+                .containsExactly("registry.opentofu.org/hashicorp/kubernetes");
 
         stack.patch("vars: {colour: blue}").awaitReady();
         assertThat(configMap("first").get().getData()).containsEntry("colour", "blue");
 
         StackStatus held = stack.patch("vars: {name: second}").await(Reasons.APPROVAL_REQUIRED);
-        assertThat(held.plan().changes()).contains(new StackStatus.Change("kubernetes_config_map_v1.settings", "replace"));
+        assertThat(held.plan().changes())
+                .contains(new StackStatus.Change("kubernetes_config_map_v1.settings", "replace"));
         assertThat(stack.heldPlan().text()).contains("must be replaced");
         assertThat(configMap("second").get()).isNull();
         stack.patch("approvedPlan: " + held.plan().id()).awaitReady();
@@ -65,7 +74,12 @@ class LifecycleTest {
 
         stack.delete().awaitGone();
         assertThat(configMap("second").get()).isNull();
-        assertThat(stacks.client().secrets().inNamespace(stacks.namespace()).list().getItems()).isEmpty();
+        assertThat(stacks.client()
+                        .secrets()
+                        .inNamespace(stacks.namespace())
+                        .list()
+                        .getItems())
+                .isEmpty();
     }
 
     @Test
@@ -84,7 +98,8 @@ class LifecycleTest {
         roles.setLimit("owner", 99);
         stack.await("a correction", status -> message(status).startsWith("Corrected drift"));
         assertThat(roles.limit("owner")).isEqualTo(5);
-        await().untilAsserted(() -> assertThat(stack.events()).anyMatch(event -> event.startsWith("DriftDetected") && event.contains("postgresql_role.owner")));
+        await().untilAsserted(() -> assertThat(stack.events())
+                .anyMatch(event -> event.startsWith("DriftDetected") && event.contains("postgresql_role.owner")));
 
         stack.delete().awaitGone();
         assertThat(roles.existing()).containsExactly("owner");
@@ -100,7 +115,8 @@ class LifecycleTest {
         StackStatus applied = stack.awaitReady();
         assertThat(applied.state().resources()).isEqualTo(21);
         assertThat(applied.outputs().get("hosts").get("api").asText()).endsWith(".example.test");
-        assertThat(stacks.secret("hosts").orElseThrow().get("hosts")).isEqualTo(applied.outputs().get("hosts").toString());
+        assertThat(stacks.secret("hosts").orElseThrow().get("hosts"))
+                .isEqualTo(applied.outputs().get("hosts").toString());
 
         Map<String, String> versions = secretVersions();
         List<String> events = stack.events();
@@ -109,7 +125,9 @@ class LifecycleTest {
         assertThat(stack.events()).isEqualTo(events);
         assertThat(checked.conditions()).isEqualTo(applied.conditions());
 
-        Files.writeString(folder.resolve("main.tf"), small + """
+        Files.writeString(
+                folder.resolve("main.tf"),
+                small + """
                 terraform {
                   backend "kubernetes" {
                     namespace     = "%s"
@@ -120,7 +138,8 @@ class LifecycleTest {
                 """.formatted(stacks.namespace(), stacks.cluster().kubeconfig()));
         Tofu.run(folder, "init").succeeded();
         Tofu.run(folder, "plan", "-detailed-exitcode").succeeded();
-        assertThat(HeldPlan.graph(stacks.client(), stack.get()).orElseThrow().mermaid()).contains("tls_private_key.service");
+        assertThat(HeldPlan.graph(stacks.client(), stack.get()).orElseThrow().mermaid())
+                .contains("tls_private_key.service");
     }
 
     @Test
@@ -129,12 +148,16 @@ class LifecycleTest {
         TestStack stack = stacks.inline("bad", good);
         long serial = stack.awaitReady().state().serial();
 
-        assertThat(message(stack.edit(good + "locals {\n  a = \n}\n").await(Reasons.INVALID_CONFIGURATION))).startsWith("main.tf:3");
-        assertThat(message(stack.edit("resource \"random_pet\" \"name\" {\n  lenght = 2\n}\n").await(Reasons.INVALID_CONFIGURATION))).contains("main.tf:2", "Did you mean \"length\"?");
+        assertThat(message(stack.edit(good + "locals {\n  a = \n}\n").await(Reasons.INVALID_CONFIGURATION)))
+                .startsWith("main.tf:3");
+        assertThat(message(stack.edit("resource \"random_pet\" \"name\" {\n  lenght = 2\n}\n")
+                        .await(Reasons.INVALID_CONFIGURATION)))
+                .contains("main.tf:2", "Did you mean \"length\"?");
         StackStatus missing = stack.edit(good + "variable \"region\" {}\n").await(Reasons.INVALID_CONFIGURATION);
         assertThat(message(missing)).contains("main.tf:2", "region");
         assertThat(missing.holds(Condition.STALLED)).isTrue();
-        StackStatus noProvider = stack.edit(good + "resource \"absent_thing\" \"a\" {}\n").await("a failure", status -> message(status).contains("hashicorp/absent"));
+        StackStatus noProvider = stack.edit(good + "resource \"absent_thing\" \"a\" {}\n")
+                .await("a failure", status -> message(status).contains("hashicorp/absent"));
         assertThat(noProvider.holds(Condition.READY)).isFalse();
 
         StackStatus mended = stack.edit(good).await(Reasons.UP_TO_DATE);
@@ -160,13 +183,23 @@ class LifecycleTest {
             @Override
             public void onDelete(Stack last, boolean unknown) {}
         })) {
-            stacks.inline("slow", "resource \"time_sleep\" \"wait\" { create_duration = \"3s\" }").awaitReady();
+            stacks.inline("slow", "resource \"time_sleep\" \"wait\" { create_duration = \"3s\" }")
+                    .awaitReady();
             await().until(() -> kstatus(seen.getLast()).equals("Current"));
         }
-        assertThat(seen.subList(0, seen.size() - 1)).allSatisfy(step -> assertThat(kstatus(step)).isEqualTo("InProgress"));
-        assertThat(seen).extracting(step -> step.status().progress()).contains(new StackStatus.Progress(0, 1, List.of("time_sleep.wait")));
-        assertThat(stack.status().history()).extracting(StackStatus.HistoryEntry::result).containsExactly(Reasons.APPLIED);
-        assertThat(stacks.cluster().kubectl("-n", stacks.namespace(), "get", "lst").succeeded().out()).containsPattern("slow +True +Applied +1 ");
+        assertThat(seen.subList(0, seen.size() - 1))
+                .allSatisfy(step -> assertThat(kstatus(step)).isEqualTo("InProgress"));
+        assertThat(seen)
+                .extracting(step -> step.status().progress())
+                .contains(new StackStatus.Progress(0, 1, List.of("time_sleep.wait")));
+        assertThat(stack.status().history())
+                .extracting(StackStatus.HistoryEntry::result)
+                .containsExactly(Reasons.APPLIED);
+        assertThat(stacks.cluster()
+                        .kubectl("-n", stacks.namespace(), "get", "lst")
+                        .succeeded()
+                        .out())
+                .containsPattern("slow +True +Applied +1 ");
     }
 
     @Test
@@ -174,7 +207,8 @@ class LifecycleTest {
         TestStack stack = stacks.inline("paused", "resource \"terraform_data\" \"a\" {}", "suspend: true");
         stack.await(Reasons.SUSPENDED);
         assertThat(stack.check().state()).isNull();
-        assertThat(stack.patch("suspend: false").awaitReady().state().resources()).isEqualTo(1);
+        assertThat(stack.patch("suspend: false").awaitReady().state().resources())
+                .isEqualTo(1);
     }
 
     @Test
@@ -189,7 +223,9 @@ class LifecycleTest {
         StackStatus failed = stack.await(Reasons.APPLY_FAILED);
         assertThat(message(failed)).contains("spec.timeout");
         assertThat(failed.holds(Condition.RECONCILING)).isTrue();
-        assertThat(stack.state().snapshot().state().objects().keySet()).extracting(Object::toString).contains("terraform_data.quick");
+        assertThat(stack.state().snapshot().state().objects().keySet())
+                .extracting(Object::toString)
+                .contains("terraform_data.quick");
     }
 
     @Test
@@ -201,7 +237,9 @@ class LifecycleTest {
                 }
                 """, "{retryInterval: 1s, driftPolicy: Report}");
         StackStatus status = stack.awaitReady();
-        assertThat(status.history()).extracting(StackStatus.HistoryEntry::result).containsExactly(Reasons.APPLIED, Reasons.APPLY_FAILED);
+        assertThat(status.history())
+                .extracting(StackStatus.HistoryEntry::result)
+                .containsExactly(Reasons.APPLIED, Reasons.APPLY_FAILED);
         assertThat(status.holds(Condition.DRIFTED)).isFalse();
     }
 
@@ -218,13 +256,15 @@ class LifecycleTest {
         assertThat(status.state().resources()).isEqualTo(3);
         assertThat(status.history()).hasSize(2);
 
-        stack.edit("resource \"random_integer\" \"size\" {\n min = 2\n max = 2\n}\nresource \"terraform_data\" \"copy\" { count = length(uuid()) }");
+        stack.edit(
+                "resource \"random_integer\" \"size\" {\n min = 2\n max = 2\n}\nresource \"terraform_data\" \"copy\" { count = length(uuid()) }");
         assertThat(message(stack.await(Reasons.PLAN_FAILED))).contains("main.tf:5", "count");
     }
 
     @Test
     void aNameOfTheGreatestLengthWorks() {
-        TestStack stack = stacks.inline("long." + "a".repeat(248), "resource \"terraform_data\" \"a\" {}", "deletionPolicy: Destroy");
+        TestStack stack = stacks.inline(
+                "long." + "a".repeat(248), "resource \"terraform_data\" \"a\" {}", "deletionPolicy: Destroy");
         assertThat(stack.awaitReady().state().resources()).isEqualTo(1);
         assertThat(stack.events()).anyMatch(event -> event.startsWith("Applied"));
         stack.delete().awaitGone();
@@ -235,12 +275,16 @@ class LifecycleTest {
         if (status.observedGeneration() != stack.generation() || status.holds(Condition.RECONCILING)) {
             return "InProgress";
         }
-        return status.holds(Condition.STALLED) ? "Failed" : status.condition(Condition.READY).map(Condition::holds).orElse(true) ? "Current" : "InProgress";
+        return status.holds(Condition.STALLED)
+                ? "Failed"
+                : status.condition(Condition.READY).map(Condition::holds).orElse(true) ? "Current" : "InProgress";
     }
 
     private Map<String, String> secretVersions() {
         return stacks.client().secrets().inNamespace(stacks.namespace()).list().getItems().stream()
-                .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret.getMetadata().getResourceVersion()));
+                .collect(Collectors.toMap(
+                        secret -> secret.getMetadata().getName(),
+                        secret -> secret.getMetadata().getResourceVersion()));
     }
 
     private Resource<ConfigMap> configMap(String name) {

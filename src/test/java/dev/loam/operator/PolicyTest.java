@@ -1,44 +1,52 @@
 package dev.loam.operator;
 
-import dev.loam.api.Annotations;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.loam.api.Reasons;
-import dev.loam.api.StackStatus;
-import dev.loam.testing.Stacks;
-import org.junit.jupiter.api.Test;
-import dev.loam.testing.TestStack;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.loam.testing.TestStack.message;
 import static dev.loam.testing.TestStack.reason;
 import static dev.loam.testing.TestStack.risks;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loam.api.Annotations;
 import dev.loam.api.Condition;
+import dev.loam.api.Reasons;
+import dev.loam.api.StackStatus;
+import dev.loam.testing.Stacks;
+import dev.loam.testing.TestStack;
+import org.junit.jupiter.api.Test;
+
 class PolicyTest {
     private final Stacks stacks = Stacks.shared();
     private final Roles roles = Roles.connect(stacks);
 
     @Test
     void safeHoldsADeleteAndAutoOnlyTheDeleteOfEverything() {
-        TestStack stack = stacks.inline("roles", roles.of("a", "b") + "resource \"terraform_data\" \"x\" {}", Roles.SPEC);
+        TestStack stack =
+                stacks.inline("roles", roles.of("a", "b") + "resource \"terraform_data\" \"x\" {}", Roles.SPEC);
         stack.awaitReady();
-        assertThat(stack.edit(roles.of("a", "b")).awaitReady().state().resources()).isEqualTo(2);
+        assertThat(stack.edit(roles.of("a", "b")).awaitReady().state().resources())
+                .isEqualTo(2);
 
         StackStatus held = stack.edit(roles.of("a")).await(Reasons.APPROVAL_REQUIRED);
         assertThat(risks(held)).containsExactly("Destructive");
         assertThat(held.holds(Condition.STALLED)).isTrue();
-        assertThat(message(held)).contains("postgresql_role.b would be deleted", held.plan().id());
+        assertThat(message(held))
+                .contains("postgresql_role.b would be deleted", held.plan().id());
         assertThat(stack.patch("applyPolicy: Auto").awaitReady().plan()).isNull();
 
-        assertThat(risks(stack.edit(roles.of("other")).await(Reasons.APPROVAL_REQUIRED))).containsExactly("DeletesEverything", "Destructive");
+        assertThat(risks(stack.edit(roles.of("other")).await(Reasons.APPROVAL_REQUIRED)))
+                .containsExactly("DeletesEverything", "Destructive");
         assertThat(roles.existing()).containsExactly("a");
     }
 
     @Test
     void manualAppliesExactlyThePlanThatWasApproved() {
-        String stamped = "output \"at\" { value = terraform_data.at.output }\nresource \"terraform_data\" \"at\" { input = plantimestamp() }\n";
+        String stamped =
+                "output \"at\" { value = terraform_data.at.output }\nresource \"terraform_data\" \"at\" { input = plantimestamp() }\n";
         TestStack stack = stacks.inline("roles", roles.of("a") + stamped, Roles.SPEC + "applyPolicy: Manual");
         String first = stack.await(Reasons.APPROVAL_REQUIRED).plan().id();
         String checked = stack.status().lastCheckTime();
-        stack.patch("interval: 1s").await("a later check", status -> !checked.equals(status.lastCheckTime()) && status.plan() != null);
+        stack.patch("interval: 1s")
+                .await("a later check", status -> !checked.equals(status.lastCheckTime()) && status.plan() != null);
         assertThat(stack.patch("interval: 1h").check().plan().id()).isEqualTo(first);
 
         stack.edit(roles.of("a", "b") + stamped);
@@ -58,7 +66,8 @@ class PolicyTest {
         TestStack stack = stacks.inline("roles", roles.of("a"), Roles.SPEC + "applyPolicy: PlanOnly");
         StackStatus held = stack.await(Reasons.PLAN_ONLY);
         assertThat(stack.heldPlan().json()).contains("\"actions\":[\"create\"]");
-        assertThat(reason(stack.patch("approvedPlan: " + held.plan().id()).check())).isEqualTo(Reasons.PLAN_ONLY);
+        assertThat(reason(stack.patch("approvedPlan: " + held.plan().id()).check()))
+                .isEqualTo(Reasons.PLAN_ONLY);
         assertThat(roles.existing()).isEmpty();
     }
 
@@ -68,8 +77,12 @@ class PolicyTest {
         stack.awaitReady();
         roles.setLimit("a", 99);
         StackStatus drifted = stack.check();
-        assertThat(drifted.conditions()).filteredOn(Condition::holds).extracting(Condition::type).containsExactly(Condition.READY, Condition.DRIFTED);
-        StackStatus unrelated = stack.patch("source: {overlay: {README.md: text}}").awaitReady();
+        assertThat(drifted.conditions())
+                .filteredOn(Condition::holds)
+                .extracting(Condition::type)
+                .containsExactly(Condition.READY, Condition.DRIFTED);
+        StackStatus unrelated =
+                stack.patch("source: {overlay: {README.md: text}}").awaitReady();
         assertThat(unrelated.plan()).isEqualTo(drifted.plan());
 
         String id = stack.approve();
@@ -78,9 +91,13 @@ class PolicyTest {
         roles.setLimit("a", 99);
         assertThat(stack.check().plan().id()).isNotEqualTo(id);
 
-        assertThat(stack.edit(roles.of("a", "b")).await(Reasons.APPROVAL_REQUIRED).holds(Condition.DRIFTED)).isTrue();
+        assertThat(stack.edit(roles.of("a", "b"))
+                        .await(Reasons.APPROVAL_REQUIRED)
+                        .holds(Condition.DRIFTED))
+                .isTrue();
         assertThat(roles.limit("a")).isEqualTo(99);
-        StackStatus adopted = stack.edit(roles.of("b") + roles.block("a", "connection_limit = 99")).awaitReady();
+        StackStatus adopted = stack.edit(roles.of("b") + roles.block("a", "connection_limit = 99"))
+                .awaitReady();
         assertThat(adopted.holds(Condition.DRIFTED)).isFalse();
         assertThat(roles.existing()).containsExactly("a", "b");
     }
@@ -90,18 +107,21 @@ class PolicyTest {
         TestStack stack = stacks.inline("roles", roles.of("a"), Roles.SPEC + "driftPolicy: Report");
         stack.awaitReady();
         roles.setLimit("a", 99);
-        assertThat(message(stack.edit(roles.of("a", "b")).await(Reasons.APPROVAL_REQUIRED))).contains("would undo drift");
+        assertThat(message(stack.edit(roles.of("a", "b")).await(Reasons.APPROVAL_REQUIRED)))
+                .contains("would undo drift");
     }
 
     @Test
     void aPerpetualDiffStops() {
-        TestStack stack = stacks.inline("clock", "resource \"terraform_data\" \"clock\" { input = { at = uuid() } }", "applyPolicy: Auto");
+        TestStack stack = stacks.inline(
+                "clock", "resource \"terraform_data\" \"clock\" { input = { at = uuid() } }", "applyPolicy: Auto");
         stack.awaitReady();
         StackStatus stopped = stack.check();
         assertThat(reason(stopped)).isEqualTo(Reasons.NOT_CONVERGING);
         assertThat(message(stopped)).contains("terraform_data.clock", "input");
         assertThat(stack.check().state().serial()).isEqualTo(stopped.state().serial());
-        stack.edit("resource \"terraform_data\" \"clock\" { input = { at = 1 } }").awaitReady();
+        stack.edit("resource \"terraform_data\" \"clock\" { input = { at = 1 } }")
+                .awaitReady();
     }
 
     @Test
@@ -111,15 +131,20 @@ class PolicyTest {
         StackStatus held = stack.await(Reasons.APPROVAL_REQUIRED);
         assertThat(risks(held)).containsExactly("NameTaken");
         String advice = held.plan().risks().getFirst().message();
-        stack.edit(roles.of("a") + advice.substring(advice.indexOf("import {")) + "\n").awaitReady();
+        stack.edit(roles.of("a") + advice.substring(advice.indexOf("import {")) + "\n")
+                .awaitReady();
         assertThat(roles.limit("a")).isEqualTo(5);
     }
 
     @Test
     void aProviderThatPointsElsewhereIsHeldOnDeletionToo() {
-        TestStack stack = stacks.inline("roles", roles.of("a"), Roles.SPEC + "applyPolicy: Auto\ndeletionPolicy: Destroy");
+        TestStack stack =
+                stacks.inline("roles", roles.of("a"), Roles.SPEC + "applyPolicy: Auto\ndeletionPolicy: Destroy");
         stack.awaitReady();
-        assertThat(stack.patch("env: [{name: PGCONNECT_TIMEOUT, value: '100'}]").awaitReady().history()).hasSize(1);
+        assertThat(stack.patch("env: [{name: PGCONNECT_TIMEOUT, value: '100'}]")
+                        .awaitReady()
+                        .history())
+                .hasSize(1);
 
         stacks.secret("postgres", Roles.otherServer().environment());
         assertThat(risks(stack.await(Reasons.APPROVAL_REQUIRED))).containsExactly("PointsElsewhere");
@@ -159,8 +184,14 @@ class PolicyTest {
                   name     = "%s"
                 }
                 """.formatted(roles.name("a"));
-        TestStack stack = stacks.inline("roles", configuration,
-                Roles.SPEC + "applyPolicy: Auto\nvars: {ports: {one: %d, two: %d}}".formatted(Roles.server().port(), Roles.otherServer().port()));
+        TestStack stack = stacks.inline(
+                "roles",
+                configuration,
+                Roles.SPEC
+                        + "applyPolicy: Auto\nvars: {ports: {one: %d, two: %d}}"
+                                .formatted(
+                                        Roles.server().port(),
+                                        Roles.otherServer().port()));
         stack.awaitReady();
         assertThat(roles.existing(Roles.otherServer())).containsExactly("a");
         stack.patch("vars: {ports: {two: null}}").awaitReady();
@@ -170,7 +201,8 @@ class PolicyTest {
 
     @Test
     void aReplaceRequestActsOnceEvenForAStackThatIsMadeAgain() {
-        String configuration = "resource \"random_id\" \"a\" {\n for_each = toset([\"x,y@z\"])\n byte_length = 8\n}\noutput \"id\" { value = random_id.a[\"x,y@z\"].hex }";
+        String configuration =
+                "resource \"random_id\" \"a\" {\n for_each = toset([\"x,y@z\"])\n byte_length = 8\n}\noutput \"id\" { value = random_id.a[\"x,y@z\"].hex }";
         String request = "random_id.a[\"x,y@z\"]@1";
         TestStack stack = stacks.inline("ids", configuration);
         JsonNode first = stack.awaitReady().outputs();
@@ -189,6 +221,7 @@ class PolicyTest {
         TestStack stack = stacks.inline("roles", roles.of("a", "b"), Roles.SPEC + "targets: [postgresql_role.b]");
         stack.awaitReady();
         assertThat(roles.existing()).containsExactly("b");
-        assertThat(message(stack.patch("targets: ['not an address']").await(Reasons.INVALID_CONFIGURATION))).contains("spec.targets");
+        assertThat(message(stack.patch("targets: ['not an address']").await(Reasons.INVALID_CONFIGURATION)))
+                .contains("spec.targets");
     }
 }

@@ -1,10 +1,12 @@
 package dev.loam.operator;
 
-import java.util.stream.Collectors;
-import java.util.List;
+import dev.loam.testing.Postgres;
 import dev.loam.testing.Stacks;
-import java.util.stream.Stream;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** PostgreSQL roles: remote objects that are quick to make, to change by hand, and to look at. */
 final class Roles {
     private static Postgres first;
@@ -51,12 +53,16 @@ final class Roles {
     }
 
     String block(String role, String arguments) {
-        return "resource \"postgresql_role\" \"%s\" {\n  name = \"%s\"\n  %s\n}\n".formatted(role, name(role), arguments);
+        return "resource \"postgresql_role\" \"%s\" {\n  name = \"%s\"\n  %s\n}\n"
+                .formatted(role, name(role), arguments);
     }
 
     /** A whole configuration. */
     String of(String... roles) {
-        return PROVIDER + Stream.of(roles).map(role -> block(role, "connection_limit = 5")).collect(Collectors.joining());
+        return PROVIDER
+                + Stream.of(roles)
+                        .map(role -> block(role, "connection_limit = 5"))
+                        .collect(Collectors.joining());
     }
 
     List<String> existing() {
@@ -64,7 +70,10 @@ final class Roles {
     }
 
     List<String> existing(Postgres server) {
-        return server.sql("select rolname from pg_roles where rolname like '" + prefix + "%' order by 1").lines().map(name -> name.substring(prefix.length())).toList();
+        return server.sql("select rolname from pg_roles where rolname like '" + prefix + "%' order by 1")
+                .lines()
+                .map(name -> name.substring(prefix.length()))
+                .toList();
     }
 
     int limit(String role) {

@@ -1,15 +1,17 @@
 package dev.loam.operator;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import static dev.loam.testing.TestStack.message;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.api.Reasons;
 import dev.loam.api.StackStatus;
 import dev.loam.testing.Stacks;
-import org.junit.jupiter.api.Test;
 import dev.loam.testing.TestStack;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.loam.testing.TestStack.message;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 /** Plants markers, and looks for them in all that a person without the right to read Secrets can see, and in held plans. */
 class SecrecyTest {
     private final Stacks stacks = Stacks.shared();
@@ -17,7 +19,9 @@ class SecrecyTest {
     @Test
     void whatCameFromASecretShowsNowhereEvenAfterItHasChanged() {
         stacks.secret("values", Map.of("word", "marker-one", "names", "marker-two,marker-three"));
-        TestStack stack = stacks.inline("leaky", """
+        TestStack stack = stacks.inline(
+                "leaky",
+                """
                 variable "word" {}
                 variable "names" {}
                 resource "random_pet" "echo" { prefix = var.word }
@@ -29,15 +33,21 @@ class SecrecyTest {
                 output "derived" { value = strrev(var.word) }
                 output "echoed" { value = random_pet.echo.id }
                 output "plain" { value = "visible" }
-                """, "{varsFrom: [{secretRef: {name: values}}], applyPolicy: Manual, outputs: {secretName: outputs}}");
-        assertThat(stack.await(Reasons.APPROVAL_REQUIRED).plan().changes()).extracting(StackStatus.Change::address).contains("random_id.keyed[\"(hidden)\"]");
+                """,
+                "{varsFrom: [{secretRef: {name: values}}], applyPolicy: Manual, outputs: {secretName: outputs}}");
+        assertThat(stack.await(Reasons.APPROVAL_REQUIRED).plan().changes())
+                .extracting(StackStatus.Change::address)
+                .contains("random_id.keyed[\"(hidden)\"]");
         assertNoMarker(stack, stack.heldPlan());
         stack.approve();
         assertThat(stack.awaitReady().outputs()).hasToString("{\"plain\":\"visible\"}");
         assertThat(stacks.secret("outputs").orElseThrow()).containsEntry("direct", "marker-one");
         assertThat(stack.check().outputs()).hasToString("{\"plain\":\"visible\"}");
 
-        TestStack downstream = stacks.inline("downstream", "variable \"derived\" {}\noutput \"copy\" { value = var.derived }", "varsFrom: [{stackRef: {name: leaky}}]");
+        TestStack downstream = stacks.inline(
+                "downstream",
+                "variable \"derived\" {}\noutput \"copy\" { value = var.derived }",
+                "varsFrom: [{stackRef: {name: leaky}}]");
         assertThat(downstream.awaitReady().outputs()).isNull();
 
         stacks.secret("values", Map.of("word", "marker-four", "names", "marker-five"));
@@ -67,13 +77,21 @@ class SecrecyTest {
                   provisioner "local-exec" { command = "printf '\\\\033[2Jgot %s\\\\n' $TOKEN; exit 1" }
                 }
                 """);
-        assertThat(message(stack.await(Reasons.APPLY_FAILED))).contains("got (hidden)").doesNotContain("\u001b");
+        assertThat(message(stack.await(Reasons.APPLY_FAILED)))
+                .contains("got (hidden)")
+                .doesNotContain("\u001b");
         assertThat(Stacks.operator().log()).contains("got (hidden)");
         assertNoMarker(stack, "");
     }
 
     private void assertNoMarker(TestStack stack, Object more) {
-        assertThat(List.of(stack.status(), stack.events(), more, Stacks.operator().log(), Stacks.operator().metrics()))
-                .allSatisfy(text -> assertThat(text.toString().toLowerCase(Locale.ROOT)).doesNotContain("marker-", "-rekram"));
+        assertThat(List.of(
+                        stack.status(),
+                        stack.events(),
+                        more,
+                        Stacks.operator().log(),
+                        Stacks.operator().metrics()))
+                .allSatisfy(text ->
+                        assertThat(text.toString().toLowerCase(Locale.ROOT)).doesNotContain("marker-", "-rekram"));
     }
 }

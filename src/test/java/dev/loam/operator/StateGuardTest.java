@@ -1,25 +1,27 @@
 package dev.loam.operator;
 
-import dev.loam.engine.address.Addresses;
-import dev.loam.api.Annotations;
-import dev.loam.kube.state.LockedState;
-import java.util.Map;
-import dev.loam.api.Reasons;
-import dev.loam.kube.StackStates;
-import dev.loam.api.StackStatus;
-import dev.loam.testing.Stacks;
-import dev.loam.kube.state.StateKind;
-import dev.loam.engine.state.StateRecorder;
-import dev.loam.kube.state.StateStore;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.loam.testing.TestStack;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.loam.testing.TestStack.message;
 import static dev.loam.testing.TestStack.reason;
 import static dev.loam.testing.TestStack.risks;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.api.Annotations;
 import dev.loam.api.Condition;
+import dev.loam.api.Reasons;
+import dev.loam.api.StackStatus;
+import dev.loam.engine.address.Addresses;
+import dev.loam.engine.state.StateRecorder;
+import dev.loam.kube.StackStates;
+import dev.loam.kube.state.LockedState;
+import dev.loam.kube.state.StateKind;
+import dev.loam.kube.state.StateStore;
+import dev.loam.testing.Stacks;
+import dev.loam.testing.TestStack;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class StateGuardTest {
     private static final String ONE = "resource \"terraform_data\" \"a\" { input = 1 }\n";
 
@@ -34,7 +36,11 @@ class StateGuardTest {
         assertThat(message(lost)).contains("does not exist", lineage, Annotations.ACCEPT_STATE);
         assertThat(lost.holds(Condition.STALLED)).isTrue();
         assertThat(reason(stack.check())).isEqualTo(Reasons.STATE_LOST);
-        assertThat(stack.annotate(Annotations.ACCEPT_STATE, "yes").awaitReady().state().lineage()).isNotEqualTo(lineage);
+        assertThat(stack.annotate(Annotations.ACCEPT_STATE, "yes")
+                        .awaitReady()
+                        .state()
+                        .lineage())
+                .isNotEqualTo(lineage);
     }
 
     @Test
@@ -55,10 +61,13 @@ class StateGuardTest {
     void anotherSuffixLineageOrBackendDoesNotStartFromNothing() {
         TestStack renamed = stacks.inline("renamed", ONE);
         String lineage = renamed.awaitReady().state().lineage();
-        assertThat(message(renamed.patch("state: {suffix: other}").await(Reasons.STATE_LOST))).contains("tfstate-default-other does not exist");
+        assertThat(message(renamed.patch("state: {suffix: other}").await(Reasons.STATE_LOST)))
+                .contains("tfstate-default-other does not exist");
         renamed.patch("state: {suffix: null, lineage: %s}".formatted(lineage)).awaitReady();
 
-        assertThat(message(stacks.inline("rebuilt", ONE, "state: {lineage: %s}".formatted(lineage)).await(Reasons.STATE_LOST))).contains("spec.state.lineage");
+        assertThat(message(stacks.inline("rebuilt", ONE, "state: {lineage: %s}".formatted(lineage))
+                        .await(Reasons.STATE_LOST)))
+                .contains("spec.state.lineage");
 
         TestStack elsewhere = stacks.inline("elsewhere", ONE + "terraform {\n backend \"s3\" {}\n}\n");
         assertThat(message(elsewhere.await(Reasons.STATE_LOST))).contains("main.tf:3", "ignoreBackend");
@@ -69,7 +78,8 @@ class StateGuardTest {
     void theSecondStackOnOneStateStallsAndLeavesItAlone() {
         TestStack first = stacks.inline("first", ONE);
         first.awaitReady();
-        TestStack second = stacks.inline("second", "locals {}", "{state: {suffix: first}, applyPolicy: Auto, deletionPolicy: Destroy}");
+        TestStack second = stacks.inline(
+                "second", "locals {}", "{state: {suffix: first}, applyPolicy: Auto, deletionPolicy: Destroy}");
         assertThat(message(second.await(Reasons.INVALID_CONFIGURATION))).contains("The Stack first uses");
         second.delete().awaitGone();
         assertThat(first.check().state().resources()).isEqualTo(1);
@@ -79,17 +89,25 @@ class StateGuardTest {
     void aConfigMapTakesHiddenValuesOnlyWhenEncrypted() {
         TestStack stack = stacks.inline("open", ONE);
         String lineage = stack.awaitReady().state().lineage();
-        assertThat(stack.patch("state: {kind: ConfigMap}").awaitReady().state().lineage()).isEqualTo(lineage);
+        assertThat(stack.patch("state: {kind: ConfigMap}").awaitReady().state().lineage())
+                .isEqualTo(lineage);
         assertThat(stack.state().kind()).isEqualTo(StateKind.CONFIG_MAP);
 
         stacks.secret("values", Map.of("word", "planted-marker"));
-        stack.patch("varsFrom: [{secretRef: {name: values}}]").edit(ONE + "variable \"word\" {}\nresource \"terraform_data\" \"b\" { input = var.word }");
-        assertThat(message(stack.await(Reasons.INVALID_CONFIGURATION))).contains("terraform_data.b", "spec.state.encryption");
-        StackStatus refused = stack.edit(ONE + "resource \"random_password\" \"b\" { length = 9 }").await(Reasons.INVALID_CONFIGURATION);
+        stack.patch("varsFrom: [{secretRef: {name: values}}]")
+                .edit(ONE + "variable \"word\" {}\nresource \"terraform_data\" \"b\" { input = var.word }");
+        assertThat(message(stack.await(Reasons.INVALID_CONFIGURATION)))
+                .contains("terraform_data.b", "spec.state.encryption");
+        StackStatus refused = stack.edit(ONE + "resource \"random_password\" \"b\" { length = 9 }")
+                .await(Reasons.INVALID_CONFIGURATION);
         assertThat(refused.state().resources()).isEqualTo(1);
 
         stacks.secret("key", Map.of("passphrase", "sixteen characters or more"));
-        assertThat(stack.patch("state: {encryption: {secretRef: {name: key}}}").awaitReady().state().resources()).isEqualTo(2);
+        assertThat(stack.patch("state: {encryption: {secretRef: {name: key}}}")
+                        .awaitReady()
+                        .state()
+                        .resources())
+                .isEqualTo(2);
         stacks.secret("key", Map.of("passphrase", "another passphrase altogether"));
         stack.await(Reasons.STATE_UNREADABLE);
     }
@@ -102,8 +120,12 @@ class StateGuardTest {
         try (LockedState lock = store.lock("apply", _ -> {})) {
             StateRecorder recorder = lock.recorder(lock.current().snapshot());
             recorder.begin(lock.current().snapshot().state());
-            Stream.of("local_file.b", "random_id.c", "local_file.unwanted").map(Addresses::resourceInstance).forEach(recorder::noteCreate);
-            stack.edit(ONE + "resource \"local_file\" \"b\" {\n filename = \"b\"\n content = \"b\"\n}\nresource \"random_id\" \"c\" { byte_length = 1 }");
+            Stream.of("local_file.b", "random_id.c", "local_file.unwanted")
+                    .map(Addresses::resourceInstance)
+                    .forEach(recorder::noteCreate);
+            stack.edit(
+                    ONE
+                            + "resource \"local_file\" \"b\" {\n filename = \"b\"\n content = \"b\"\n}\nresource \"random_id\" \"c\" { byte_length = 1 }");
             assertThat(message(stack.await(Reasons.STATE_LOCKED))).contains("loam");
         }
         StackStatus held = stack.await(Reasons.APPROVAL_REQUIRED);
@@ -112,6 +134,7 @@ class StateGuardTest {
         stack.approve();
         stack.awaitReady();
         assertThat(stack.state().unresolved()).isEmpty();
-        assertThat(stack.events()).anyMatch(event -> event.startsWith("PossiblyUnrecorded") && event.endsWith("local_file.unwanted"));
+        assertThat(stack.events())
+                .anyMatch(event -> event.startsWith("PossiblyUnrecorded") && event.endsWith("local_file.unwanted"));
     }
 }

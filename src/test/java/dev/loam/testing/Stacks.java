@@ -1,17 +1,18 @@
 package dev.loam.testing;
 
-import java.util.Base64;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
 /** A namespace of a test's own, in which it makes Stacks and their inputs. */
 public record Stacks(ControlPlane cluster, String namespace) {
     private static OperatorProcess sharedOperator;
@@ -55,7 +56,8 @@ public record Stacks(ControlPlane cluster, String namespace) {
         GenericKubernetesResource stack = new GenericKubernetesResource();
         stack.setApiVersion("loam.dev/v1alpha1");
         stack.setKind("Stack");
-        stack.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
+        stack.setMetadata(
+                new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
         stack.setAdditionalProperty("spec", yaml(spec));
         client().resource(stack).create();
         return stack(name);
@@ -68,14 +70,28 @@ public record Stacks(ControlPlane cluster, String namespace) {
     /** Makes or updates it. */
     public void secret(String name, Map<String, String> data) {
         Map<String, String> encoded = new HashMap<>();
-        data.forEach((key, text) -> encoded.put(key, Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8))));
-        client().resource(new SecretBuilder().withNewMetadata().withNamespace(namespace).withName(name).endMetadata().withData(encoded).build()).forceConflicts().serverSideApply();
+        data.forEach((key, text) ->
+                encoded.put(key, Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8))));
+        client().resource(new SecretBuilder()
+                        .withNewMetadata()
+                        .withNamespace(namespace)
+                        .withName(name)
+                        .endMetadata()
+                        .withData(encoded)
+                        .build())
+                .forceConflicts()
+                .serverSideApply();
     }
 
     /** Empty if there is no such Secret. */
     public Optional<Map<String, String>> secret(String name) {
-        return Optional.ofNullable(client().secrets().inNamespace(namespace).withName(name).get()).map(secret -> secret.getData().entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, entry -> new String(Base64.getDecoder().decode(entry.getValue()), StandardCharsets.UTF_8))));
+        return Optional.ofNullable(
+                        client().secrets().inNamespace(namespace).withName(name).get())
+                .map(secret -> secret.getData().entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                entry -> new String(
+                                        Base64.getDecoder().decode(entry.getValue()), StandardCharsets.UTF_8))));
     }
 
     public void deleteSecret(String name) {
@@ -84,7 +100,15 @@ public record Stacks(ControlPlane cluster, String namespace) {
 
     /** Makes or updates it. */
     public void configMap(String name, Map<String, String> data) {
-        client().resource(new ConfigMapBuilder().withNewMetadata().withNamespace(namespace).withName(name).endMetadata().withData(data).build()).forceConflicts().serverSideApply();
+        client().resource(new ConfigMapBuilder()
+                        .withNewMetadata()
+                        .withNamespace(namespace)
+                        .withName(name)
+                        .endMetadata()
+                        .withData(data)
+                        .build())
+                .forceConflicts()
+                .serverSideApply();
     }
 
     /** A ServiceAccount that may manage the ConfigMaps of this namespace. */
@@ -106,6 +130,11 @@ public record Stacks(ControlPlane cluster, String namespace) {
     }
 
     ObjectNode yaml(String text) {
-        return client().getKubernetesSerialization().convertValue(new org.snakeyaml.engine.v2.api.Load(org.snakeyaml.engine.v2.api.LoadSettings.builder().build()).loadFromString(text), ObjectNode.class);
+        return client().getKubernetesSerialization()
+                .convertValue(
+                        new org.snakeyaml.engine.v2.api.Load(org.snakeyaml.engine.v2.api.LoadSettings.builder()
+                                        .build())
+                                .loadFromString(text),
+                        ObjectNode.class);
     }
 }

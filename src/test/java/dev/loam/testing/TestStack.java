@@ -1,28 +1,30 @@
 package dev.loam.testing;
 
-import dev.loam.api.Annotations;
-import java.util.Comparator;
-import java.time.Duration;
-import dev.loam.kube.HeldPlan;
-import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
-import dev.loam.api.Reasons;
-import dev.loam.api.Stack;
-import dev.loam.kube.StackStates;
-import dev.loam.api.StackStatus;
-import dev.loam.kube.state.StoredState;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loam.api.Annotations;
 import dev.loam.api.Condition;
+import dev.loam.api.Reasons;
+import dev.loam.api.Stack;
+import dev.loam.api.StackStatus;
+import dev.loam.kube.HeldPlan;
+import dev.loam.kube.StackStates;
+import dev.loam.kube.state.StoredState;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.KubernetesClientTimeoutException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
 /** One Stack in a cluster. Each wait is for the current generation, and fails with the status that it saw last. */
 public record TestStack(Stacks stacks, String name) {
     private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("loam.patience", 180));
@@ -59,19 +61,26 @@ public record TestStack(Stacks stacks, String name) {
     /** Asks for a run, and waits for its end. */
     public StackStatus check() {
         String token = UUID.randomUUID().toString();
-        return annotate(Annotations.REQUESTED_AT, token).await("a run", status -> token.equals(status.lastHandledReconcileAt()));
+        return annotate(Annotations.REQUESTED_AT, token)
+                .await("a run", status -> token.equals(status.lastHandledReconcileAt()));
     }
 
     /** Approves the held plan with the annotation, and returns its id. */
     public String approve() {
         String id = await("a held plan", status -> status.plan() != null).plan().id();
-        annotate(Annotations.APPROVE, id).await("the approval to be used", status -> id.equals(status.handled().get(Annotations.APPROVE)));
+        annotate(Annotations.APPROVE, id)
+                .await(
+                        "the approval to be used",
+                        status -> id.equals(status.handled().get(Annotations.APPROVE)));
         return id;
     }
 
     /** Fails at once if the Stack stalls on its configuration. */
     public StackStatus awaitReady() {
-        StackStatus status = await("Ready", now -> (now.holds(Condition.READY) && now.progress() == null) || reason(now).equals(Reasons.INVALID_CONFIGURATION));
+        StackStatus status = await(
+                "Ready",
+                now -> (now.holds(Condition.READY) && now.progress() == null)
+                        || reason(now).equals(Reasons.INVALID_CONFIGURATION));
         assertThat(status.holds(Condition.READY)).as("%s", status.conditions()).isTrue();
         return status;
     }
@@ -82,7 +91,12 @@ public record TestStack(Stacks stacks, String name) {
     }
 
     public StackStatus await(String what, Predicate<StackStatus> wanted) {
-        return until(what, stack -> stack != null && stack.status().observedGeneration() == stack.generation() && wanted.test(stack.status())).status();
+        return until(
+                        what,
+                        stack -> stack != null
+                                && stack.status().observedGeneration() == stack.generation()
+                                && wanted.test(stack.status()))
+                .status();
     }
 
     public TestStack delete() {
@@ -96,8 +110,19 @@ public record TestStack(Stacks stacks, String name) {
 
     /** Each as {@code reason: message}, oldest first. */
     public List<String> events() {
-        return stacks.client().v1().events().inNamespace(stacks.namespace()).withField("involvedObject.name", name).list().getItems().stream()
-                .sorted(Comparator.comparing((Event event) -> event.getMetadata().getName())).map(event -> event.getReason() + ": " + event.getMessage()).toList();
+        return stacks
+                .client()
+                .v1()
+                .events()
+                .inNamespace(stacks.namespace())
+                .withField("involvedObject.name", name)
+                .list()
+                .getItems()
+                .stream()
+                .sorted(Comparator.comparing(
+                        (Event event) -> event.getMetadata().getName()))
+                .map(event -> event.getReason() + ": " + event.getMessage())
+                .toList();
     }
 
     public StoredState state() {
@@ -117,11 +142,17 @@ public record TestStack(Stacks stacks, String name) {
     }
 
     public static List<String> risks(StackStatus status) {
-        return status.plan().risks().stream().map(StackStatus.Risk::type).distinct().toList();
+        return status.plan().risks().stream()
+                .map(StackStatus.Risk::type)
+                .distinct()
+                .toList();
     }
 
     public Resource<Stack> resource() {
-        return stacks.client().resources(Stack.class).inNamespace(stacks.namespace()).withName(name);
+        return stacks.client()
+                .resources(Stack.class)
+                .inNamespace(stacks.namespace())
+                .withName(name);
     }
 
     private Stack until(String what, Predicate<Stack> wanted) {
@@ -129,7 +160,9 @@ public record TestStack(Stacks stacks, String name) {
             return resource().waitUntilCondition(wanted, PATIENCE.toSeconds(), TimeUnit.SECONDS);
         } catch (KubernetesClientTimeoutException late) {
             Stack last = get();
-            throw new AssertionError("Waited in vain for " + what + " of " + name + ": " + (last == null ? "it is gone" : last.status()), late);
+            throw new AssertionError(
+                    "Waited in vain for " + what + " of " + name + ": " + (last == null ? "it is gone" : last.status()),
+                    late);
         }
     }
 

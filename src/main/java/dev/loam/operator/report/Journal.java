@@ -49,13 +49,19 @@ public final class Journal {
     }
 
     public void normal(String reason, String message) {
-        log(LOG::info, reason + ": " + message);
+        log(LOG::info, reason, message);
         event("Normal", reason, message);
     }
 
     public void warning(String reason, String message) {
-        log(LOG::warn, reason + ": " + message);
+        log(LOG::warn, reason, message);
         event("Warning", reason, message);
+    }
+
+    private void log(Consumer<String> level, String reason, String message) {
+        try (var _ = MDC.putCloseable("reason", reason)) {
+            log(level, message);
+        }
     }
 
     private void log(Consumer<String> level, String message) {

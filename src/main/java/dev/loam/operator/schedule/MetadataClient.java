@@ -1,5 +1,8 @@
 package dev.loam.operator.schedule;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -7,6 +10,8 @@ import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
 
 /** A client whose lists and watches get metadata alone, so that other people's Secrets never reach the operator. */
 final class MetadataClient {
@@ -35,9 +40,12 @@ final class MetadataClient {
                 return newBuilder();
             }
         };
+        // An empty list of metadata has null for its items.
+        ObjectMapper json = new ObjectMapper();
+        json.configOverride(List.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
         return new KubernetesClientBuilder()
                 .withConfig(client.getConfiguration())
-                .withKubernetesSerialization(client.getKubernetesSerialization())
+                .withKubernetesSerialization(new KubernetesSerialization(json, false))
                 .withHttpClientFactory(shared)
                 .build();
     }

@@ -1,14 +1,16 @@
 package dev.loam.operator.report;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Value;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.value.Mark;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import org.junit.jupiter.api.Test;
-import dev.loam.engine.value.Value;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 class RedactorTest {
     private final Redactor redactor = new Redactor();
 
@@ -38,14 +40,21 @@ class RedactorTest {
 
     @Test
     void hidesOnlyTheMarkedPartsOfAValue() {
-        redactor.hide(Value.object(Map.of("open", Value.of("in-the-open"), "closed", Value.tuple(List.of(Value.of(654321))).marked(Mark.SENSITIVE))));
+        redactor.hide(Value.object(Map.of(
+                "open",
+                Value.of("in-the-open"),
+                "closed",
+                Value.tuple(List.of(Value.of(654321))).marked(Mark.SENSITIVE))));
         assertThat(redactor.isHidden(Value.of("in-the-open"))).isFalse();
-        assertThat(redactor.isHidden(Value.object(Map.of("key 654321", Value.of(true))))).isTrue();
-        assertThat(redactor.json(new ObjectMapper().valueToTree(List.of(654321, 7, true)))).hasToString("[\"(hidden)\",7,true]");
+        assertThat(redactor.isHidden(Value.object(Map.of("key 654321", Value.of(true)))))
+                .isTrue();
+        assertThat(redactor.json(new ObjectMapper().valueToTree(List.of(654321, 7, true))))
+                .hasToString("[\"(hidden)\",7,true]");
     }
 
     @Test
     void makesControlCharactersHarmless() {
-        assertThat(redactor.text("a\u001b[2J\r\u202eb\n\tc \uD83C\uDF31")).isEqualTo("a\uFFFD[2J\uFFFD\uFFFDb\n\tc \uD83C\uDF31");
+        assertThat(redactor.text("a\u001b[2J\r\u202eb\n\tc \uD83C\uDF31"))
+                .isEqualTo("a\uFFFD[2J\uFFFD\uFFFDb\n\tc \uD83C\uDF31");
     }
 }

@@ -1,18 +1,19 @@
 package dev.loam.operator.schedule;
 
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.api.Reasons;
+import dev.loam.api.Stack;
+import dev.loam.operator.report.Outcome;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.loam.operator.report.Outcome;
-import dev.loam.api.Reasons;
-import dev.loam.api.Stack;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.util.LongSummaryStatistics;
+
 class ScheduleTest {
     private static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
 
@@ -40,9 +41,13 @@ class ScheduleTest {
     @Test
     void overdueChecksAreSpreadOverTheirInterval() {
         Stack overdue = checkedAt("2030-01-01T09:00:00Z");
-        Map<Long, Long> perMinute = Stream.generate(() -> new Schedule(overdue, NOW).remaining(NOW).minusMillis(1).toMinutes()).limit(1000)
+        Map<Long, Long> perMinute = Stream.generate(() ->
+                        new Schedule(overdue, NOW).remaining(NOW).minusMillis(1).toMinutes())
+                .limit(1000)
                 .collect(Collectors.groupingBy(minute -> minute, Collectors.counting()));
-        assertThat(perMinute).hasSize(5).allSatisfy((_, checks) -> assertThat(checks).isBetween(100L, 300L));
+        assertThat(perMinute)
+                .hasSize(5)
+                .allSatisfy((_, checks) -> assertThat(checks).isBetween(100L, 300L));
     }
 
     private static Stack checkedAt(String time) {

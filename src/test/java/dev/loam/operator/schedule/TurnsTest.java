@@ -1,11 +1,13 @@
 package dev.loam.operator.schedule;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
 class TurnsTest {
     private static final Duration NEVER = Duration.ofDays(1);
 
@@ -37,7 +39,8 @@ class TurnsTest {
         Turns turns = new Turns(1, NEVER);
         Turns.Turn running = turns.await("running", Priority.ROUTINE).orElseThrow();
         var waiting = ask(turns, "waiting", 1);
-        CompletableFuture<Void> closed = CompletableFuture.runAsync(() -> turns.close("stop"), Thread::startVirtualThread);
+        CompletableFuture<Void> closed =
+                CompletableFuture.runAsync(() -> turns.close("stop"), Thread::startVirtualThread);
         assertThat(waiting.join()).isEmpty();
         await().until(running.cancellation()::isCancelled);
         assertThat(closed).isNotDone();
@@ -46,7 +49,8 @@ class TurnsTest {
     }
 
     private static CompletableFuture<Optional<Turns.Turn>> ask(Turns turns, String owner, int waitingThen) {
-        var turn = CompletableFuture.supplyAsync(() -> turns.await(owner, Priority.ROUTINE), Thread::startVirtualThread);
+        var turn =
+                CompletableFuture.supplyAsync(() -> turns.await(owner, Priority.ROUTINE), Thread::startVirtualThread);
         await().until(() -> turns.waiting() == waitingThen);
         return turn;
     }
