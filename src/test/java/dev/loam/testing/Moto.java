@@ -52,6 +52,10 @@ public final class Moto implements AutoCloseable {
                 "NO_PROXY", "127.0.0.1");
     }
 
+    public ProcessHandle handle() {
+        return server.handle();
+    }
+
     /** Forgets every resource. */
     public void reset() {
         assertThat(Http.send("POST", url() + "/moto-api/reset", "").statusCode())

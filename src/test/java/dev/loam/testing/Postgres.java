@@ -70,6 +70,10 @@ public final class Postgres implements AutoCloseable {
         return port;
     }
 
+    public ProcessHandle handle() {
+        return server.handle();
+    }
+
     /** What psql and the postgresql provider need to connect as the superuser. */
     public Map<String, String> environment() {
         return Map.of(
