@@ -28,15 +28,27 @@ final class BlockDiffs {
                                     attribute.type().equals(Type.STRING)
                                             ? withoutEmptyStrings(sides.member(name))
                                             : sides.member(name))
-                            .ifPresent(diff -> attributes.put(name, diff)));
+                            .ifPresent(member -> attributes.put(name, member)));
             List<Diff.NestedBlock> blocks = new ArrayList<>();
             schema.blocks()
                     .forEach((name, nested) -> blocks.addAll(
                             blocks(name, nested, sides.member(name).withoutNulls())));
-            return sides.diff(
+            Diff diff = sides.diff(
                     attributes.values().stream().anyMatch(Diff::changes)
                             || blocks.stream().anyMatch(block -> block.diff().changes()),
                     new Diff.Block(attributes, blocks));
+            // No plan records a write-only value, so it shares the fate of its block.
+            schema.attributes().forEach((name, attribute) -> {
+                if (attribute.is(Schema.Flag.WRITE_ONLY)) {
+                    attributes.put(
+                            name,
+                            new Diff(
+                                    diff.action(),
+                                    !sides.member(name).forcing().isEmpty(),
+                                    new Diff.Literal("(write-only attribute)")));
+                }
+            });
+            return diff;
         });
     }
 

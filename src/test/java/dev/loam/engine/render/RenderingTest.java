@@ -35,9 +35,14 @@ class RenderingTest {
     private static final Schema RULE = new Schema(Map.of("port", Schema.Attribute.of(Type.NUMBER)), Map.of());
     private static final Schema SCHEMA = new Schema(
             Map.of(
-                    "data", Schema.Attribute.of(Type.DYNAMIC),
-                    "password", Schema.Attribute.of(Type.STRING, Schema.Flag.SENSITIVE),
-                    "nested", Schema.Attribute.of(new Schema.Nested(RULE, Schema.Nesting.LIST, 0, 0), Set.of())),
+                    "data",
+                    Schema.Attribute.of(Type.DYNAMIC),
+                    "once",
+                    Schema.Attribute.of(Type.STRING, Schema.Flag.WRITE_ONLY),
+                    "password",
+                    Schema.Attribute.of(Type.STRING, Schema.Flag.SENSITIVE),
+                    "nested",
+                    Schema.Attribute.of(new Schema.Nested(RULE, Schema.Nesting.LIST, 0, 0), Set.of())),
             Map.of("rule", new Schema.Nested(RULE, Schema.Nesting.SET, 0, 0)));
     private static final LocalsScope SCOPE = new LocalsScope(
             Map.of("unknown", Value.UNKNOWN, "secret", Value.of("hunter2").marked(Mark.SECRET)));
@@ -46,8 +51,9 @@ class RenderingTest {
         return attributes == null
                 ? Value.nullOf(SCHEMA.type())
                 : Conversion.convert(
-                        SCOPE.evaluate("merge({ data = null, password = null, nested = null, rule = [] }, { "
-                                + attributes + " })"),
+                        SCOPE.evaluate(
+                                "merge({ data = null, once = null, password = null, nested = null, rule = [] }, { "
+                                        + attributes + " })"),
                         SCHEMA.type());
     }
 
@@ -143,6 +149,11 @@ class RenderingTest {
     void aChangeOfWhiteSpaceOrEmptinessShows() {
         assertThat(text("data = \"a\\nb\"", "data = \"a\\nb\\n\"")).contains("~ data = \"a\\nb\" -> \"a\\nb\\n\"");
         assertThat(text("", "data = \"\"")).contains("+ data = \"\"");
+    }
+
+    @Test
+    void aWriteOnlyAttributeIsNamed() {
+        assertThat(text("data = 1", "data = 2")).contains("~ once = (write-only attribute)");
     }
 
     @Test
