@@ -97,7 +97,17 @@ class ArchitectureTest {
                 .resideOutsideOfPackage("dev.loam.engine.process..")
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(ProcessBuilder.class, Process.class)
+                .belongToAnyOf(ProcessBuilder.class)
+                .check(PRODUCT);
+        // JGit's interface gives a command on an SSH server the type Process.
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.loam.engine.process..")
+                .and()
+                .haveNameNotMatching(".*[.]LimitedSsh[$].*")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Process.class)
                 .check(PRODUCT);
     }
 
