@@ -10,12 +10,15 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Seeded module trees and edit sequences give tofu's verdicts, plans and states. {@code -Dseeds=FROM-TO} runs other seeds. */
+/** Seeded module trees and edit sequences give tofu's verdicts, plans and states. {@code -Dseeds=7,100-200} runs other seeds. */
 class RandomConfigurationTest {
     @TestFactory
     Stream<DynamicTest> equalToTofu(@TempDir Path scratch) {
-        String[] range = System.getProperty("seeds", "1-20").split("-");
-        return IntStream.rangeClosed(Integer.parseInt(range[0]), Integer.parseInt(range[1]))
+        String seeds = System.getProperty("seeds", "1-30");
+        return Stream.of(seeds.split(","))
+                .map(range -> range.split("-"))
+                .flatMapToInt(range ->
+                        IntStream.rangeClosed(Integer.parseInt(range[0]), Integer.parseInt(range[range.length - 1])))
                 .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> {
                     List<Step> steps = new RandomConfiguration(seed).steps(4);
                     Facts tofu = Facts.gather(Contender::tofu, steps, scratch.resolve("tofu" + seed), false);

@@ -7,6 +7,7 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.eval.Instance;
 import dev.loam.engine.plan.Action;
+import dev.loam.engine.plan.ApplyStep;
 import dev.loam.engine.plan.Differ;
 import dev.loam.engine.plan.ObjectValues.Standing;
 import dev.loam.engine.plan.ResourceChange;
@@ -160,7 +161,7 @@ final class Converger {
         Standing standing = new Standing(
                 tainted,
                 run.evaluation().context().graph().dependencies().of(block),
-                run.schedule().createdFirst().contains(block));
+                run.schedule().createdFirst().contains(new ApplyStep.Converge(change.address())));
         return run.values()
                 .stored(
                         change.provider(),

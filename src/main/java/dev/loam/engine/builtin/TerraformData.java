@@ -61,7 +61,7 @@ final class TerraformData {
                 prior instanceof Mapping before && !before.get(TRIGGERS).equals(wanted.get(TRIGGERS));
         if (replace || !(prior instanceof Mapping before)) {
             planned.put(ID, Value.unknown(Type.STRING).notNull());
-            planned.put(OUTPUT, input.isNull() ? Value.NULL : Value.unknown(input.type()));
+            planned.put(OUTPUT, input.isNull() ? input : Value.unknown(input.type()));
         } else if (!before.get(INPUT).equals(input)) {
             planned.put(OUTPUT, Value.unknown(input.type()));
         }

@@ -2,6 +2,7 @@ package dev.loam.engine.plan;
 
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.analysis.BlockGraph;
 import dev.loam.engine.analysis.Need;
 import dev.loam.engine.analysis.Vertex;
@@ -14,9 +15,11 @@ import dev.loam.engine.plan.ApplyStep.Converge;
 import dev.loam.engine.plan.ApplyStep.Destroy;
 import dev.loam.engine.plan.ApplyStep.Evaluate;
 import dev.loam.engine.state.StoredObject;
+import dev.loam.engine.value.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -38,7 +41,12 @@ final class ApplyGraphBuilder {
      * @param walked the vertices that the plan evaluated
      * @param stillNeeded blocks whose deposed objects must outlive this round, because their dependents were put off
      */
-    static Dag<ApplyStep> build(BlockGraph graph, Plan plan, Set<Vertex> walked, Set<ResourceBlock> stillNeeded) {
+    static Schedule build(
+            BlockGraph graph,
+            Plan plan,
+            Set<Vertex> walked,
+            Set<ResourceBlock> stillNeeded,
+            Map<ResourceInstance, Value> settled) {
         boolean destroying = plan.options().mode() == PlanOptions.Mode.DESTROY;
         ApplyGraphBuilder builder = new ApplyGraphBuilder(graph);
         List<ResourceChange> changes = plan.changes().stream()
@@ -56,9 +64,27 @@ final class ApplyGraphBuilder {
             builder.change(
                     change, Optional.ofNullable(plan.refreshed().objects().get(change.address())), stillNeeded);
         }
+        Set<ApplyStep> createdFirst = builder.createdFirst(changes);
         new DestroyOrder(builder.steps, builder.members, !destroying).addEdges();
-        return builder.steps.build(cycles -> new DiagnosticException(
+        return new Schedule(Optional.of(builder.order()), settled, createdFirst);
+    }
+
+    private Dag<ApplyStep> order() {
+        return steps.build(cycles -> new DiagnosticException(
                 cycles.stream().map(ApplyGraphBuilder::cycle).toList()));
+    }
+
+    /** As in tofu, an object that is applied inherits the setting only from a dependent that is applied after it. */
+    private Set<ApplyStep> createdFirst(List<ResourceChange> changes) {
+        List<Converge> declared = changes.stream()
+                .filter(change -> change.action() == Action.CREATE_THEN_DELETE
+                        || ((change.action() == Action.CREATE || change.action() == Action.UPDATE)
+                                && graph.resource(change.instance().block())
+                                        .lifecycle()
+                                        .createBeforeDestroy()))
+                .map(change -> new Converge(change.address()))
+                .toList();
+        return declared.isEmpty() ? Set.of() : order().withAncestors(declared);
     }
 
     private void evaluate(Vertex vertex) {

@@ -29,7 +29,7 @@ final class Draft {
     final ObjectValues objectValues;
     final Moves.Result moves;
     final Selection selection;
-    final Set<ResourceBlock> createdFirst;
+    private final Set<ResourceBlock> createdFirst;
 
     /** The state as it is refreshed. */
     final Map<ObjectAddress, StoredObject> objects;

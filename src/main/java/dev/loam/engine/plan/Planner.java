@@ -65,9 +65,7 @@ public final class Planner {
 
     private Result plan(Map<String, Value> variables, Snapshot stored) {
         draft.graph.order().walk(this::visit);
-        if (!isDestroy()) {
-            new MoveChecks(draft, diagnostics).run();
-        }
+        new MoveChecks(draft, diagnostics).run();
         diagnostics.throwIfErrors();
         Set<ResourceBlock> stillNeeded = neededByWhatIsLeftAlone();
         planOrphans(stillNeeded);
@@ -91,12 +89,9 @@ public final class Planner {
                 diagnostics.toList());
         return new Result(
                 plan,
-                new Schedule(
-                        plan.hasChanges()
-                                ? Optional.of(ApplyGraphBuilder.build(draft.graph, plan, draft.walked, stillNeeded))
-                                : Optional.empty(),
-                        Map.copyOf(draft.settled),
-                        draft.createdFirst));
+                plan.hasChanges()
+                        ? ApplyGraphBuilder.build(draft.graph, plan, draft.walked, stillNeeded, draft.settled)
+                        : new Schedule(Optional.empty(), Map.of(), Set.of()));
     }
 
     private boolean visit(Vertex vertex) {

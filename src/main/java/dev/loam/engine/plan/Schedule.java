@@ -1,6 +1,5 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.graph.Dag;
 import dev.loam.engine.value.Value;
@@ -13,7 +12,7 @@ import java.util.Set;
  *
  * @param steps empty if the plan changes nothing
  * @param settled the value of each instance that has no step of its own
- * @param createdFirst the blocks under create-before-destroy
+ * @param createdFirst the steps whose objects are stored as create-before-destroy
  */
 public record Schedule(
-        Optional<Dag<ApplyStep>> steps, Map<ResourceInstance, Value> settled, Set<ResourceBlock> createdFirst) {}
+        Optional<Dag<ApplyStep>> steps, Map<ResourceInstance, Value> settled, Set<ApplyStep> createdFirst) {}

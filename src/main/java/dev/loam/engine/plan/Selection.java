@@ -1,7 +1,6 @@
 package dev.loam.engine.plan;
 
 import dev.loam.engine.address.InstanceKey;
-import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.address.Target;
@@ -9,9 +8,13 @@ import dev.loam.engine.analysis.BlockGraph;
 import dev.loam.engine.analysis.Vertex;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.state.State;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -20,8 +23,8 @@ final class Selection {
     private final BlockGraph graph;
     private final PlanOptions options;
     private final Set<Vertex> vertices;
-    /** In a destroy, the blocks that the named objects take with them, or keep alive. */
-    private final Set<ResourceBlock> entangled = new HashSet<>();
+    /** In a destroy, the named objects and those that they take with them, or keep alive. */
+    private final Set<ResourceInstance> entangled = new HashSet<>();
 
     Selection(BlockGraph graph, PlanOptions options, State state) {
         if (!options.targets().isEmpty() && !options.excludes().isEmpty()) {
@@ -55,13 +58,10 @@ final class Selection {
         ResourceBlock block = instance.block();
         boolean walked = selected.contains(new Vertex.OfResource(block));
         if (options.targets().isEmpty()) {
-            return isDestroy()
-                    || (!contains(options.excludes(), instance)
-                            && (walked || !graph.resources().containsKey(block)));
+            return !contains(options.excludes(), instance)
+                    && (walked || !graph.resources().containsKey(block));
         }
-        return contains(options.targets(), instance)
-                || entangled.contains(block)
-                || (walked && !touches(options.targets(), block));
+        return contains(options.targets(), instance) || (walked && !touches(options.targets(), block));
     }
 
     /** Whether an object that is due for deletion is deleted. */
@@ -69,10 +69,7 @@ final class Selection {
         if (isWhole() || !isDestroy()) {
             return includes(instance);
         }
-        boolean named = contains(options.targets(), instance)
-                || contains(options.excludes(), instance)
-                || entangled.contains(instance.block());
-        return named == options.excludes().isEmpty();
+        return entangled.contains(instance) == options.excludes().isEmpty();
     }
 
     /** Whether a stored output that the walk gave no value goes away. */
@@ -85,24 +82,39 @@ final class Selection {
     }
 
     private void entangle(State state) {
+        Map<ResourceBlock, List<ResourceInstance>> instances = new HashMap<>();
+        Map<ResourceBlock, List<ResourceInstance>> dependents = new HashMap<>();
+        Map<ResourceInstance, Set<ResourceBlock>> dependencies = new HashMap<>();
         state.objects().forEach((address, object) -> {
-            ResourceBlock block = address.instance().block();
-            List<ResourceBlock> dependencies = new ArrayList<>(object.dependencies());
-            if (graph.resources().containsKey(block)) {
-                dependencies.addAll(graph.dependencies().of(block));
-            }
-            if (contains(options.excludes(), address.instance())) {
-                entangled.addAll(dependencies);
-            } else if (!touches(options.targets(), block)
-                    && dependencies.stream().anyMatch(dependency -> touches(options.targets(), dependency))) {
-                entangled.add(block);
-            }
+            ResourceInstance instance = address.instance();
+            dependencies.computeIfAbsent(instance, _ -> new HashSet<>()).addAll(object.dependencies());
+            instances.computeIfAbsent(instance.block(), _ -> new ArrayList<>()).add(instance);
+            object.dependencies()
+                    .forEach(block -> dependents
+                            .computeIfAbsent(block, _ -> new ArrayList<>())
+                            .add(instance));
         });
+        dependencies.keySet().stream()
+                .filter(instance -> contains(options.targets(), instance) || contains(options.excludes(), instance))
+                .forEach(entangled::add);
+        Set<List<Object>> followed = new HashSet<>();
+        for (Deque<ResourceInstance> open = new ArrayDeque<>(entangled); !open.isEmpty(); ) {
+            ResourceInstance from = open.pop();
+            if (followed.add(List.of(from.module(), from.resource()))) {
+                Stream<ResourceInstance> linked = options.excludes().isEmpty()
+                        ? dependents.getOrDefault(from.block(), List.of()).stream()
+                        : dependencies.getOrDefault(from, Set.of()).stream()
+                                .flatMap(block -> instances.getOrDefault(block, List.of()).stream());
+                linked.filter(to -> to.module().equals(from.module())
+                                || !to.module().path().equals(from.module().path()))
+                        .filter(entangled::add)
+                        .forEach(open::push);
+            }
+        }
     }
 
     private Stream<ResourceBlock> targeted() {
-        return graph.resources().keySet().stream()
-                .filter(block -> touches(options.targets(), block) || entangled.contains(block));
+        return graph.resources().keySet().stream().filter(block -> touches(options.targets(), block));
     }
 
     /** An exclude with a key leaves the block's other instances in the plan, though not what depends on the block. */
@@ -112,10 +124,9 @@ final class Selection {
                         && target.module().steps().stream().allMatch(step -> step.key() instanceof InstanceKey.None))
                 .toList();
         return graph.resources().keySet().stream()
-                .filter(block -> isDestroy()
-                        || (!touches(whole, block)
-                                && graph.dependencies().of(block).stream()
-                                        .noneMatch(dependency -> touches(options.excludes(), dependency))));
+                .filter(block -> !touches(whole, block)
+                        && graph.dependencies().of(block).stream()
+                                .noneMatch(dependency -> touches(options.excludes(), dependency)));
     }
 
     /** These resources, all that they and the objects to delete need, and the outputs and checks that read nothing else. */
@@ -125,7 +136,8 @@ final class Selection {
         Set<Vertex> needed = graph.order().withAncestors(roots);
         state.objects().forEach((address, object) -> {
             Vertex provider = new Vertex.OfProvider(object.provider().block());
-            if (graph.order().contains(provider) && includes(address.instance(), needed)) {
+            if (graph.order().contains(provider)
+                    && (isDestroy() ? deletes(address.instance()) : includes(address.instance(), needed))) {
                 roots.add(provider);
             }
         });
@@ -141,30 +153,10 @@ final class Selection {
     }
 
     private static boolean touches(List<Target> targets, ResourceBlock block) {
-        return targets.stream()
-                .anyMatch(target -> target.resource()
-                        .map(resource ->
-                                block.equals(new ResourceBlock(target.module().path(), resource)))
-                        .orElseGet(() -> target.module().path().contains(block.module())));
+        return targets.stream().anyMatch(target -> target.touches(block));
     }
 
     private static boolean contains(List<Target> targets, ResourceInstance instance) {
-        return targets.stream().anyMatch(target -> contains(target, instance));
-    }
-
-    private static boolean contains(Target target, ResourceInstance instance) {
-        if (target.resource().isPresent()) {
-            return target.module().equals(instance.module())
-                    && target.resource().get().equals(instance.resource())
-                    && (target.key() instanceof InstanceKey.None || target.key().equals(instance.key()));
-        }
-        List<ModuleInstance.Step> wanted = target.module().steps();
-        List<ModuleInstance.Step> actual = instance.module().steps();
-        int last = wanted.size() - 1;
-        return actual.size() > last
-                && wanted.subList(0, last).equals(actual.subList(0, last))
-                && wanted.get(last).call().equals(actual.get(last).call())
-                && (wanted.get(last).key() instanceof InstanceKey.None
-                        || wanted.get(last).key().equals(actual.get(last).key()));
+        return targets.stream().anyMatch(target -> target.contains(instance));
     }
 }

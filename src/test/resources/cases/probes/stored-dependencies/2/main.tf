@@ -1,6 +1,7 @@
 resource "terraform_data" "base" { input = 1 }
 resource "terraform_data" "none" { count = 0 }
 data "local_file" "d" { filename = "main.tf" }
+resource "terraform_data" "typed_null" { input = tostring(null) }
 variable "checked" {
   default = 1
   validation {
