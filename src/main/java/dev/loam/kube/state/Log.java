@@ -1,13 +1,16 @@
 package dev.loam.kube.state;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** For failures that do not end what the caller is doing. */
 final class Log {
-    private static final System.Logger LOGGER = System.getLogger("dev.loam.kube.state");
+    private static final Logger LOGGER = LoggerFactory.getLogger("dev.loam.kube.state");
 
     private Log() {}
 
     static void warn(String message) {
-        LOGGER.log(System.Logger.Level.WARNING, message);
+        LOGGER.warn(message);
     }
 
     /** Runs a step that the state's safety does not depend on. */
