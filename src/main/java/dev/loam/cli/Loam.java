@@ -11,6 +11,7 @@ import dev.loam.cli.local.ApplyCommand;
 import dev.loam.cli.local.DestroyCommand;
 import dev.loam.cli.local.PlanCommand;
 import dev.loam.cli.local.ValidateCommand;
+import dev.loam.cli.state.StateCommand;
 import dev.loam.engine.diagnostic.DiagnosticText;
 import java.util.Objects;
 import java.util.logging.Level;
@@ -44,6 +45,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ResumeCommand.class,
             ReplaceCommand.class,
             GraphCommand.class,
+            StateCommand.class,
             OperatorCommand.class,
             Loam.Completion.class
         })

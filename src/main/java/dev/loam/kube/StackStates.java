@@ -41,9 +41,13 @@ public final class StackStates {
         if (encryption == null) {
             return Optional.of(Passphrases.NONE);
         }
+        return passphrases(client, stack.namespace(), encryption.secretRef().name());
+    }
+
+    public static Optional<Passphrases> passphrases(KubernetesClient client, String namespace, String secret) {
         Map<String, String> text = new HashMap<>();
-        new ReferencedObjects(client, stack.namespace())
-                .secret(encryption.secretRef().name())
+        new ReferencedObjects(client, namespace)
+                .secret(secret)
                 .orElse(Map.of())
                 .forEach((key, bytes) -> text.put(key, new String(bytes, StandardCharsets.UTF_8)));
         return Optional.of(Passphrases.from(text)).filter(found -> !found.equals(Passphrases.NONE));

@@ -13,8 +13,10 @@ public final class SideDocuments {
 
     private final Site site;
     private final SideObjects objects;
+    private final Runnable beforeChange;
 
-    SideDocuments(Site site) {
+    SideDocuments(Site site, Runnable beforeChange) {
+        this.beforeChange = beforeChange;
         this.site = site;
         this.objects = SideObjects.beside(site);
     }
@@ -26,6 +28,7 @@ public final class SideDocuments {
 
     /** Returns false, having stored nothing, if the document is new and the namespace is terminating. */
     public boolean write(String name, byte[] content) {
+        beforeChange.run();
         try {
             objects.store(Part.DOCUMENT, checked(name), site.sealer().seal(content), UnaryOperator.identity());
             return true;
@@ -45,6 +48,7 @@ public final class SideDocuments {
     }
 
     public void delete(String name) {
+        beforeChange.run();
         objects.delete(objectName(name));
     }
 

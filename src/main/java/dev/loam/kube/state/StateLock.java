@@ -142,6 +142,10 @@ final class StateLock {
         return new StateException.Changed(reason);
     }
 
+    boolean isReleased() {
+        return released.isDone();
+    }
+
     boolean isLost() {
         return lostReason.get() != null;
     }

@@ -8,6 +8,7 @@ public final class StateStore {
     private final Site site;
     private final StateReader reader;
     private final StateStores.Owners owners;
+    private volatile Optional<StateLock> lastLock = Optional.empty();
 
     StateStore(StateReader reader, StateStores.Owners owners) {
         this.site = reader.site();
@@ -57,6 +58,7 @@ public final class StateStore {
      */
     public LockedState lock(String operation, Consumer<String> onLost) {
         StateLock lock = StateLock.acquire(site, operation, onLost);
+        lastLock = Optional.of(lock);
         try {
             Head head = find();
             if (Metadata.owner(head.object()).isEmpty()) {
@@ -70,8 +72,10 @@ public final class StateStore {
         }
     }
 
+    /** While a lock taken through this store is open and lost, they refuse changes: they are the new holder's. */
     public SideDocuments documents() {
-        return new SideDocuments(site);
+        return new SideDocuments(
+                site, () -> lastLock.filter(lock -> !lock.isReleased()).ifPresent(StateLock::confirm));
     }
 
     /** What a person does to a state by hand. */

@@ -77,7 +77,7 @@ class LocalStateTest {
                     "-auto-approve",
                     "-lock-timeout=2m"));
             await().atMost(Duration.ofMinutes(1))
-                    .until(() -> Files.exists(log) && Files.readString(log).contains("using fcntl"));
+                    .until(() -> Files.exists(log) && Files.readString(log).contains("Filesystem: locking"));
             States.create(recorder, "a");
         }
         assertThat(waiting.join().exitCode()).isOne();

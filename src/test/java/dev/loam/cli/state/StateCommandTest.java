@@ -1,0 +1,106 @@
+package dev.loam.cli.state;
+
+import static dev.loam.engine.state.States.decode;
+import static dev.loam.engine.state.States.names;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.engine.state.Snapshot;
+import dev.loam.engine.state.State;
+import dev.loam.engine.state.StateFormat;
+import dev.loam.engine.state.States;
+import dev.loam.testing.Command;
+import dev.loam.testing.ControlPlane;
+import dev.loam.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StateCommandTest {
+    private final ControlPlane cluster = ControlPlane.shared();
+    private final String namespace = cluster.newNamespace();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void pushesListsAndRollsBackAnEncryptedStateWithTheSerialGoingForward() throws IOException {
+        cluster.apply(namespace, """
+                {apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {passphrase: sixteen-bytes-or-more}}
+                ---
+                apiVersion: loam.dev/v1alpha1
+                kind: Stack
+                metadata: {name: app}
+                spec:
+                  source: {inline: {main.tf: ""}}
+                  state: {suffix: other, encryption: {secretRef: {name: key}}}
+                """).succeeded();
+        state("push", "app", file("one", 7, "a")).succeeded();
+        state("push", "app", file("one", 7, "a", "b")).succeeded();
+        assertThat(state("push", "app", file("one", 3, "c")).err()).contains("The stored state is newer");
+        assertThat(state("list", "app").succeeded().out()).isEqualTo("terraform_data.a\nterraform_data.b\n");
+
+        state("rollback", "app").succeeded();
+        assertThat(decode(state("pull", "app").succeeded().out()))
+                .matches(pulled -> pulled.serial() == 9 && names(pulled).equals(List.of("a")));
+        assertThat(state("history", "app").succeeded().out().lines().map(line -> line.split(" ")[0]))
+                .containsExactly("SERIAL", "9", "8", "7");
+        assertThat(state("pull", "other").err()).contains("It is encrypted");
+    }
+
+    @Test
+    void backsUpAndUnlocksAStateWithoutAStack() throws IOException {
+        assertThat(state("push", "left", file("one", 1, "a")).err()).contains("No such Stack");
+        state("push", "left", file("one", 1, "a"), "--force").succeeded();
+        assertThat(state("push", "left", file("two", 9, "b")).err()).contains("unrelated");
+
+        state("pull", "--all").succeeded();
+        Path backup = folder.resolve("loam-states/" + namespace + "/tfstate-default-left.tfstate");
+        assertThat(names(decode(Files.readString(backup)))).containsExactly("a");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
+                .isEqualTo("rw-------");
+
+        cluster.kubectl(
+                        "-n",
+                        namespace,
+                        "patch",
+                        "lease",
+                        "lock-tfstate-default-left",
+                        "--type=merge",
+                        "-p",
+                        "{\"spec\":{\"holderIdentity\":\"crashed\"}}")
+                .succeeded();
+        assertThat(state("unlock", "left").succeeded().out()).contains("Freed the lock");
+        assertThat(cluster.client()
+                        .leases()
+                        .inNamespace(namespace)
+                        .withName("lock-tfstate-default-left")
+                        .get()
+                        .getSpec()
+                        .getHolderIdentity())
+                .isNull();
+    }
+
+    private String file(String lineage, long serial, String... names) throws IOException {
+        State state = new State(Stream.of(names).collect(Collectors.toMap(States::address, States::object)), Map.of());
+        return Files.write(
+                        folder.resolve("pushed.tfstate"),
+                        StateFormat.encode(new Snapshot(lineage, serial, state, Map.of())))
+                .toString();
+    }
+
+    private Command state(String... arguments) {
+        return Command.run(
+                folder,
+                Map.of("KUBECONFIG", cluster.kubeconfig().toString()),
+                Stream.of(List.of(Tools.loam(), "state"), List.of(arguments), List.of("-n", namespace))
+                        .flatMap(List::stream)
+                        .toList());
+    }
+}
