@@ -1,9 +1,9 @@
 package dev.loam.cli.state;
 
 import dev.loam.api.Annotations;
+import dev.loam.api.Condition;
 import dev.loam.api.Stack;
 import dev.loam.cli.Terminal;
-import dev.loam.api.Condition;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.state.Snapshot;

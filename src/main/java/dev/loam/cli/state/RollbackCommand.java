@@ -44,7 +44,7 @@ final class RollbackCommand extends OneStateCommand {
                         ? !entry.lineage().isEmpty()
                         : entry.lineage().equals(lineage))
                 .filter(entry -> !isIntact || entry.serial() < current.serial())
-                .max(Comparator.comparing(
+                .max(Comparator.comparingLong(
                         entry -> lineage.isEmpty() ? entry.savedAt().toEpochMilli() : entry.serial()))
                 .orElseThrow(() -> Diagnostic.error(
                                 "No such snapshot",

@@ -178,11 +178,16 @@ final class StateLock {
                 site.leases().saveMetadata(found.withProtection(false));
                 continue;
             }
-            boolean isTaken = holder(found).filter(holder -> !holder.equals(id)).isPresent();
-            if (isTaken && timeLeft(found).map(Duration::isPositive).orElse(true)) {
+            boolean isAnothers =
+                    holder(found).filter(holder -> !holder.equals(id)).isPresent();
+            if (isAnothers && timeLeft(found).map(Duration::isPositive).orElse(true)) {
                 throw lockedBy(site, found);
             }
-            Optional<KubeObject> saved = site.leases().save(renewed(found.withAnnotation(INFO, info.toJson())));
+            Optional<KubeObject> saved = site.leases()
+                    .save(renewed(found.withAnnotation(INFO, info.toJson())))
+                    .or(() -> site.leases()
+                            .get(blank.name())
+                            .filter(latest -> holder(latest).equals(Optional.of(id))));
             if (saved.isPresent()) {
                 lease = saved.get();
                 trust(started);

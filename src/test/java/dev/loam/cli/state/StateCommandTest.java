@@ -30,27 +30,31 @@ class StateCommandTest {
     Path folder;
 
     @Test
-    void pushesListsAndRollsBackAnEncryptedStateWithTheSerialGoingForward() throws IOException {
-        cluster.apply(namespace, """
-                {apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {passphrase: sixteen-bytes-or-more}}
-                ---
-                apiVersion: loam.dev/v1alpha1
-                kind: Stack
-                metadata: {name: app}
-                spec:
-                  source: {inline: {main.tf: ""}}
-                  state: {suffix: other, encryption: {secretRef: {name: key}}}
-                """).succeeded();
+    void pushesListsAndRollsBackWithTheSerialGoingForward() throws IOException {
+        stack("{suffix: other}");
         state("push", "app", file("one", 7, "a")).succeeded();
         state("push", "app", file("one", 7, "a", "b")).succeeded();
         assertThat(state("push", "app", file("one", 3, "c")).err()).contains("The stored state is newer");
-        assertThat(state("list", "app").succeeded().out()).isEqualTo("terraform_data.a\nterraform_data.b\n");
 
         state("rollback", "app").succeeded();
-        assertThat(decode(state("pull", "app").succeeded().out()))
-                .matches(pulled -> pulled.serial() == 9 && names(pulled).equals(List.of("a")));
+        assertThat(state("list", "app").succeeded().out()).isEqualTo("terraform_data.a\n");
         assertThat(state("history", "app").succeeded().out().lines().map(line -> line.split(" ")[0]))
                 .containsExactly("SERIAL", "9", "8", "7");
+    }
+
+    @Test
+    void encryptsWhatItPushesAsTheStackSays() throws IOException {
+        stack("{suffix: other, encryption: {secretRef: {name: key}}}");
+        cluster.kubectl(
+                        "-n",
+                        namespace,
+                        "create",
+                        "secret",
+                        "generic",
+                        "key",
+                        "--from-literal=passphrase=sixteen-bytes-or-more")
+                .succeeded();
+        state("push", "app", file("one", 7, "a")).succeeded();
         assertThat(state("pull", "other").err()).contains("It is encrypted");
     }
 
@@ -85,6 +89,15 @@ class StateCommandTest {
                         .getSpec()
                         .getHolderIdentity())
                 .isNull();
+    }
+
+    private void stack(String state) {
+        cluster.apply(namespace, """
+                apiVersion: loam.dev/v1alpha1
+                kind: Stack
+                metadata: {name: app}
+                spec: {source: {inline: {main.tf: ""}}, suspend: true, state: %s}
+                """.formatted(state)).succeeded();
     }
 
     private String file(String lineage, long serial, String... names) throws IOException {

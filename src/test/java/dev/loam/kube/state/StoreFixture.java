@@ -23,10 +23,12 @@ abstract class StoreFixture {
     final ControlPlane cluster = ControlPlane.shared();
     final KubernetesClient client = cluster.client();
     final String namespace = cluster.newNamespace();
-    final StateStores stores = stores(client, StateStores.Settings.LOCK_DURATION);
+
+    /** Shared, so that each key is derived once. */
+    static final StateStores stores = stores(ControlPlane.shared().client(), StateStores.Settings.LOCK_DURATION);
 
     /** As a new process has them: with nothing cached. */
-    StateStores stores(KubernetesClient through, Duration lockDuration) {
+    static StateStores stores(KubernetesClient through, Duration lockDuration) {
         return new StateStores(
                 through,
                 new StateStores.Settings("default", "operator-0", lockDuration),
