@@ -74,6 +74,14 @@ final class OperatorCommand implements Callable<Integer> {
     boolean sandbox = true;
 
     @Option(
+            names = "--always-mutual-tls",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "BOOL",
+            description = "Use mutual TLS with providers even where the sandbox guards their sockets. Default: false.")
+    boolean alwaysMutualTls;
+
+    @Option(
             names = "--allowed-providers",
             paramLabel = "ADDRESS",
             split = ",",
@@ -111,6 +119,7 @@ final class OperatorCommand implements Callable<Integer> {
                 workers,
                 engine.parallelism,
                 sandbox,
+                alwaysMutualTls,
                 words(allowedProviders),
                 localExec);
     }

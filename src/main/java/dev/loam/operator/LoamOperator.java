@@ -2,6 +2,7 @@ package dev.loam.operator;
 
 import dev.loam.api.Stack;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.plugin.Plugins;
 import dev.loam.engine.process.Launcher;
 import dev.loam.engine.run.Engine;
 import dev.loam.kube.StackStates;
@@ -66,13 +67,19 @@ final class LoamOperator {
             sandboxProblem = Optional.ofNullable(unavailable.getMessage());
             LOG.error("No Stack will run. {}", unavailable.getMessage());
         }
-        engine = new Engine(new Engine.Settings(
-                data.resolve("cache"),
-                settings.providerMirror(),
-                launcher,
-                true,
-                new AllowedProviders(settings.allowedProviders()),
-                settings.localExec()));
+        engine = new Engine(
+                new Engine.Settings(
+                        data.resolve("cache"),
+                        settings.providerMirror(),
+                        launcher,
+                        true,
+                        new AllowedProviders(settings.allowedProviders()),
+                        settings.localExec()),
+                Plugins.Settings.shared()
+                        .withGuard(
+                                settings.alwaysMutualTls()
+                                        ? Plugins.Guard.MUTUAL_TLS
+                                        : Plugins.Guard.SANDBOX_OR_MUTUAL_TLS));
         watches = new Watches(client, settings.watchedNamespaces());
         turns = new Turns(settings.workers(), SLOW_RUN);
         Metrics metrics = new Metrics(meters);

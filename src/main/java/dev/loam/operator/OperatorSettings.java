@@ -15,6 +15,7 @@ import java.util.Set;
  * @param labelSelector the Stacks of this shard; empty for all
  * @param workers how many routine checks run at once; runs for changes do not wait for them
  * @param parallelism how many provider calls one run makes at once
+ * @param alwaysMutualTls also where the sandbox alone keeps a child from other runs' providers
  * @param allowedProviders addresses such as {@code hashicorp/aws}, in which a part may be {@code *}; empty for all
  */
 public record OperatorSettings(
@@ -28,6 +29,7 @@ public record OperatorSettings(
         int workers,
         int parallelism,
         boolean sandbox,
+        boolean alwaysMutualTls,
         List<String> allowedProviders,
         boolean localExec) {
     public static final String DEFAULT_HTTP = "127.0.0.1:8080";

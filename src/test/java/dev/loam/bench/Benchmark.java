@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,10 +13,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(
-        name = "./dev bench",
-        showDefaultValues = true,
-        description = "Measure Loam beside tofu. LOAM_JAVA_OPTS reaches the operator.")
+@CommandLine.Command(name = "./dev bench", showDefaultValues = true, description = "Measure Loam beside tofu.")
 public final class Benchmark implements Callable<Integer> {
     enum Part {
         CHECKS,
@@ -52,6 +50,12 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--minutes", description = "How long the fleet runs once it is Ready.")
     int minutes = 30;
 
+    @Option(
+            names = "--set",
+            paramLabel = "VARIABLE=VALUE",
+            description = "For the operator, such as LOAM_ALWAYS_MUTUAL_TLS=true.")
+    Map<String, String> operatorSettings = new HashMap<>();
+
     @Option(names = "--help", usageHelp = true, description = "Show this.")
     boolean help;
 
@@ -80,8 +84,7 @@ public final class Benchmark implements Callable<Integer> {
                                 Workload.awsRegions())));
                 continue;
             }
-            try (Cluster cluster =
-                    new Cluster(Map.of("LOAM_JAVA_OPTS", System.getenv().getOrDefault("LOAM_JAVA_OPTS", "")))) {
+            try (Cluster cluster = new Cluster(operatorSettings)) {
                 switch (part) {
                     case GROWTH ->
                         new Growth(cluster, instances)

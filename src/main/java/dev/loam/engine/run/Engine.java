@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** The engine as a library. One serves the whole process, and holds what may be kept between runs. */
 public final class Engine implements AutoCloseable {
     /**
-     * @param shared whether runs belong to different tenants, as in the operator: mutual TLS and confined sources
+     * @param shared whether runs belong to different tenants, as in the operator: guarded providers and confined sources
      * @param allowsProvider what the administrator lets run
      */
     public record Settings(
@@ -42,10 +42,14 @@ public final class Engine implements AutoCloseable {
     private final Compilations compilations = new Compilations();
 
     public Engine(Settings settings) {
+        this(settings, settings.shared() ? Plugins.Settings.shared() : Plugins.Settings.local());
+    }
+
+    public Engine(Settings settings, Plugins.Settings pluginSettings) {
         this.settings = settings;
         this.installer = new Installer(
                 new Installer.Settings(settings.cacheDirectory(), settings.providerMirror(), settings.shared()));
-        this.plugins = new Plugins(settings.cacheDirectory(), settings.shared());
+        this.plugins = new Plugins(settings.cacheDirectory(), pluginSettings);
     }
 
     public Installer installer() {
