@@ -14,7 +14,7 @@ import java.util.Map;
  * @param refreshed that state after moves, imports and reads; an apply starts from it
  * @param changes sorted by address, no-ops included
  * @param outputs of the root module, sorted by name, no-ops included
- * @param drift how reading changed the stored objects: an update, or a delete for one that is gone
+ * @param drift how reading changed the stored objects: an update, or a delete for one that is gone; in a refresh-only plan, a no-op for one that only moved
  * @param deferred why each part was put off to a later round; empty if the plan is complete
  * @param providerConfigurations what each provider instance was configured with, marks included
  * @param variables the root module's, marks included

@@ -44,7 +44,8 @@ record Refresher(
         Remote upgraded = upgrade(stored);
         Remote read = upgraded.value().isNull() ? upgraded : read(upgraded);
         Value value = draft.objectValues.restored(type.schema(), read.value(), stored);
-        if (!Equality.certainlyEqual(upgraded.value(), read.value())) {
+        boolean unchanged = Equality.certainlyEqual(upgraded.value(), read.value());
+if (!unchanged || (draft.options.mode() == PlanOptions.Mode.REFRESH_ONLY && draft.moves.origin(address.instance()).isPresent())) {
             Value before = draft.objectValues.restored(type.schema(), upgraded.value(), stored);
             draft.drift.put(
                     address,
@@ -53,7 +54,7 @@ record Refresher(
                             draft.moves.origin(address.instance()),
                             through,
                             type,
-                            value.isNull() ? Action.DELETE : Action.UPDATE,
+                            unchanged ? Action.NO_OP : value.isNull() ? Action.DELETE : Action.UPDATE,
                             ResourceChange.Reason.NONE,
                             draft.objectValues.hiddenAsStored(before, stored),
                             draft.objectValues.hiddenAsStored(value, stored),
