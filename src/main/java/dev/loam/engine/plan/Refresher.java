@@ -45,7 +45,9 @@ record Refresher(
         Remote read = upgraded.value().isNull() ? upgraded : read(upgraded);
         Value value = draft.objectValues.restored(type.schema(), read.value(), stored);
         boolean unchanged = Equality.certainlyEqual(upgraded.value(), read.value());
-if (!unchanged || (draft.options.mode() == PlanOptions.Mode.REFRESH_ONLY && draft.moves.origin(address.instance()).isPresent())) {
+        if (!unchanged
+                || (draft.options.mode() == PlanOptions.Mode.REFRESH_ONLY
+                        && draft.moves.origin(address.instance()).isPresent())) {
             Value before = draft.objectValues.restored(type.schema(), upgraded.value(), stored);
             draft.drift.put(
                     address,
