@@ -7,6 +7,7 @@ import dev.loam.engine.value.Value;
 import java.util.Optional;
 
 public sealed interface InstanceKey extends Comparable<InstanceKey> {
+    @SuppressWarnings("ClassInitializationDeadlock") // No other None is made.
     InstanceKey NONE = new None();
 
     record None() implements InstanceKey {}

@@ -5,7 +5,6 @@ import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Refinement;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Type;
-import dev.loam.engine.value.UnknownValue;
 import dev.loam.engine.value.Value;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -46,6 +45,6 @@ final class Templates {
             StandardCharsets.UTF_8.newEncoder().encode(fitting, ByteBuffer.allocate(PREFIX_BYTES), true);
             facts = facts.withPrefix(text.substring(0, fitting.position()));
         }
-        return new UnknownValue(Type.STRING, facts).marked(marks);
+        return Value.unknown(Type.STRING).refined(facts).marked(marks);
     }
 }

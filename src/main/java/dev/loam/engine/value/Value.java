@@ -9,6 +9,7 @@ import java.util.Set;
  * An immutable value of the language. {@code equals} is structural and counts types, marks and unknowns; the
  * language's own {@code ==} is {@link Equality#equal}.
  */
+@SuppressWarnings("ClassInitializationDeadlock") // Nulls and unknowns are made only through this interface.
 public sealed interface Value
         permits NullValue, UnknownValue, StringValue, NumberValue, BoolValue, Sequence, Mapping, MarkedValue {
     Value NULL = new NullValue(Type.DYNAMIC);
