@@ -3,16 +3,17 @@ package dev.loam.kube.state;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.security.GeneralSecurityException;
+import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import javax.crypto.SecretKey;
-import javax.crypto.SecretKeyFactory;
-import javax.crypto.spec.PBEKeySpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.bouncycastle.crypto.digests.SHA256Digest;
+import org.bouncycastle.crypto.digests.SHA512Digest;
+import org.bouncycastle.crypto.generators.PKCS5S2ParametersGenerator;
+import org.bouncycastle.crypto.params.KeyParameter;
 
 /** Keys derived from passphrases. Each costs about a second, so they are kept, and writes reuse the salt that was read. */
 final class DerivedKeys {
@@ -77,18 +78,15 @@ final class DerivedKeys {
         }
     }
 
+    /** Bouncy Castle keeps the hashed pads between rounds, which the JDK does not, and so takes little over half the time. */
     private static SecretKey derive(String passphrase, Recipe recipe) {
-        try {
-            PBEKeySpec spec = new PBEKeySpec(
-                    passphrase.toCharArray(),
-                    Base64.getDecoder().decode(recipe.salt()),
-                    recipe.iterations(),
-                    recipe.keyLength() * 8);
-            String algorithm = "PBKDF2WithHmac" + recipe.hashFunction().toUpperCase(Locale.ROOT);
-            return new SecretKeySpec(
-                    SecretKeyFactory.getInstance(algorithm).generateSecret(spec).getEncoded(), "AES");
-        } catch (GeneralSecurityException impossible) {
-            throw new IllegalStateException(impossible);
-        }
+        var generator = new PKCS5S2ParametersGenerator(
+                recipe.hashFunction().equals("sha256") ? new SHA256Digest() : new SHA512Digest());
+        generator.init(
+                passphrase.getBytes(StandardCharsets.UTF_8),
+                Base64.getDecoder().decode(recipe.salt()),
+                recipe.iterations());
+        return new SecretKeySpec(
+                ((KeyParameter) generator.generateDerivedParameters(recipe.keyLength() * 8)).getKey(), "AES");
     }
 }

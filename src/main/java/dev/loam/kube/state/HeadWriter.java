@@ -183,7 +183,11 @@ final class HeadWriter {
             Head latest = shelf.get(site.name()).map(head::with).orElseGet(() -> Head.blank(site, head.kind()));
             // Only after that read: it proves that the version just read is not a later holder's.
             lock.renew();
-            if (sendsData && latest.exists() && latest.hasSameData(wanted)) {
+            boolean isDone = latest.hasSameData(wanted)
+                    && (sendsData
+                            || Metadata.claimed(change.apply(latest.object()), site.spec())
+                                    .equals(latest.object()));
+            if (latest.exists() && isDone) {
                 head = latest;
                 return;
             }

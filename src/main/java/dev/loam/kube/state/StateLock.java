@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A held lock: tofu's Lease, which Loam also renews. */
@@ -199,7 +200,8 @@ final class StateLock {
 
     private void update(UnaryOperator<KubeObject> change) {
         for (int attempt = 0; attempt < Shelf.ATTEMPTS; attempt++) {
-            Optional<KubeObject> saved = site.leases().save(change.apply(lease));
+            KubeObject wanted = change.apply(lease);
+            Optional<KubeObject> saved = site.leases().save(wanted);
             if (saved.isPresent()) {
                 lease = saved.get();
                 return;
@@ -212,8 +214,17 @@ final class StateLock {
                         .orElse("The lock on %s expired or was broken.".formatted(site.name())));
             }
             lease = latest.orElseThrow();
+            if (isAlready(wanted)) {
+                return;
+            }
         }
         throw site.leases().contended(lease.name());
+    }
+
+    /** As after a write whose reply was lost. */
+    private boolean isAlready(KubeObject wanted) {
+        return Stream.of("/spec/renewTime", "/metadata/annotations", "/metadata/finalizers")
+                .allMatch(field -> lease.json().at(field).equals(wanted.json().at(field)));
     }
 
     private KubeObject renewed(KubeObject old) {
