@@ -1,0 +1,96 @@
+package dev.loam.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.operator.OperatorSettings;
+import dev.loam.testing.Command;
+import dev.loam.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+
+class OptionsTest {
+    @Test
+    void theOperatorIsSafeByDefault() {
+        OperatorSettings settings = settings();
+        assertThat(settings.sandbox()).isTrue();
+        assertThat(settings.http()).startsWith("127.0.0.1:");
+    }
+
+    @Test
+    void everySettingIsAFlag() {
+        assertThat(settings(
+                        "--data-dir=/d",
+                        "--provider-mirror=/m",
+                        "--http=:1",
+                        "--operator-namespace=own",
+                        "--watch-namespaces=a, b",
+                        "--label-selector=k in (a,b)",
+                        "--leader-election",
+                        "--workers=2",
+                        "--parallelism=3",
+                        "--sandbox=false",
+                        "--allowed-providers=x/*,y/z",
+                        "--local-exec=false"))
+                .isEqualTo(new OperatorSettings(
+                        Path.of("/d"),
+                        Optional.of("/m"),
+                        ":1",
+                        Optional.of("own"),
+                        Set.of("a", "b"),
+                        Optional.of("k in (a,b)"),
+                        true,
+                        2,
+                        3,
+                        false,
+                        List.of("x/*", "y/z"),
+                        false));
+    }
+
+    @Test
+    void settingsComeFromTheEnvironmentToo() {
+        assertThat(Command.run(Tools.PROJECT, Map.of("LOAM_HTTP", "nowhere"), Tools.loam(), "operator")
+                        .err())
+                .contains("\"nowhere\" is not HOST:PORT");
+        assertThat(Command.run(
+                                Tools.PROJECT,
+                                Map.of("LOAM_HTTP", "nowhere", "LOAM_SANDBOX", "maybe"),
+                                Tools.loam(),
+                                "operator")
+                        .err())
+                .contains("'maybe' is not a boolean");
+    }
+
+    @Test
+    void theManualNamesEveryCommandAndOption() throws IOException {
+        String manual = Files.readString(Tools.PROJECT.resolve("docs/command.md"));
+        Loam.commandLine().getSubcommands().forEach((name, command) -> {
+            assertThat(manual).contains("loam " + name);
+            command.getCommandSpec()
+                    .options()
+                    .forEach(option -> assertThat(manual).contains(option.longestName()));
+        });
+    }
+
+    @Test
+    void bashCompletesCommandsAndOptions() {
+        String script =
+                "source <(\"$0\" completion); COMP_WORDS=(loam apply --auto); COMP_CWORD=2; COMP_LINE='loam apply --auto'; _complete_loam; echo ${COMPREPLY[@]}";
+        assertThat(Command.run(Tools.PROJECT, Map.of(), "bash", "-c", script, Tools.loam())
+                        .succeeded()
+                        .out())
+                .isEqualTo("--auto-approve\n");
+    }
+
+    private static OperatorSettings settings(String... options) {
+        OperatorCommand command = new OperatorCommand();
+        new CommandLine(command).parseArgs(options);
+        return command.settings();
+    }
+}
