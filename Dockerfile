@@ -9,6 +9,8 @@ COPY .mvn .mvn
 COPY pom.xml .
 COPY src/main src/main
 RUN --mount=type=cache,target=/root/.m2/repository mvn --batch-mode --quiet -Dmaven.test.skip package
+COPY src/dist/TuneJars.java src/dist/
+RUN java -cp "target/lib/*" src/dist/TuneJars.java
 
 FROM $RUNTIME_IMAGE AS base
 RUN apt-get update \

@@ -42,8 +42,9 @@ public final class Interruption {
         }
     }
 
+    /** Halts, because all is closed by now, and {@code System.exit} would start the logging system just to tell it so. */
     static void exit(int code) {
         EXIT_CODE.complete(code);
-        System.exit(code);
+        Runtime.getRuntime().halt(code);
     }
 }

@@ -1,5 +1,7 @@
 package dev.loam.cli;
 
+import java.util.List;
+import java.util.function.Predicate;
 import dev.loam.cli.cluster.ApproveCommand;
 import dev.loam.cli.cluster.DiffCommand;
 import dev.loam.cli.cluster.GraphCommand;
@@ -32,8 +34,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Plans and applies OpenTofu configurations: in a folder, or as Stacks in a Kubernetes cluster.",
         versionProvider = Loam.BuiltVersion.class,
         synopsisSubcommandLabel = "COMMAND",
-        footer = "%nRun 'loam COMMAND --help' for a command's options.",
-        subcommands = {
+        footer = "%nRun 'loam COMMAND --help' for a command's options.")
+public final class Loam {
+private static final List<Class<?>> COMMANDS = List.of(
             ValidateCommand.class,
             PlanCommand.class,
             ApplyCommand.class,
@@ -47,9 +50,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             GraphCommand.class,
             StateCommand.class,
             OperatorCommand.class,
-            Loam.Completion.class
-        })
-public final class Loam {
+            Completion.class
+        );
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -74,7 +77,7 @@ public final class Loam {
     static final class Completion implements Runnable {
         @Override
         public void run() {
-            Terminal.print(AutoComplete.bash("loam", commandLine()));
+            Terminal.print(AutoComplete.bash("loam", commandLine(_ -> true)));
         }
     }
 
@@ -93,17 +96,26 @@ public final class Loam {
 
     static int run(String... arguments) {
         System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
+        // Each class that picocli looks for and does not find makes Java open every jar.
+System.setProperty("picocli.disable.closures", "true");
+System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         int exitCode;
         try {
-            exitCode = commandLine().execute(arguments);
+            exitCode = commandLine(List.of(arguments)::contains).execute(arguments);
         } catch (VirtualMachineError | LinkageError failure) {
             exitCode = Failures.report(failure);
         }
         return Terminal.flush() ? exitCode : 1;
     }
 
-    static CommandLine commandLine() {
-        return new CommandLine(new Loam())
+    /** Reading a command's options takes time, so those that cannot be meant are only listed. */
+static CommandLine commandLine(Predicate<String> mayBeMeant) {
+CommandLine loam = new CommandLine(new Loam());
+for (Class<?> type : COMMANDS) {
+ Command command = type.getAnnotation(Command.class);
+ loam.addSubcommand(command.name(), mayBeMeant.test(command.name()) ? type : listed(command));
+}
+return loam
                 .setOut(Terminal.OUT)
                 .setErr(Terminal.ERR)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(Terminal.hasColour() ? Ansi.ON : Ansi.OFF))
@@ -117,6 +129,12 @@ public final class Loam {
                 .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure))
                 .setExecutionStrategy(Loam::dispatch);
     }
+
+private static CommandLine.Model.CommandSpec listed(Command command) {
+ var entry = CommandLine.Model.CommandSpec.create();
+ entry.usageMessage().header(command.header()).description(command.description());
+ return entry;
+}
 
     private static int dispatch(CommandLine.ParseResult parsed) {
         Integer helped = CommandLine.executeHelpRequest(parsed);

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
         name = OperatorCommand.NAME,
         header = "Run the controller, against the usual kubeconfig or the Pod's identity.",
         footer = "%nEach option is also a variable: --watch-namespaces is LOAM_WATCH_NAMESPACES.")
-final class OperatorCommand implements Callable<Integer> {
+final class OperatorCommand implements Runnable {
     static final String NAME = "operator";
 
     @Mixin
@@ -97,9 +97,9 @@ final class OperatorCommand implements Callable<Integer> {
     boolean localExec = true;
 
     @Override
-    public Integer call() {
-        return OperatorMain.run(settings());
-    }
+    public void run() {
+ System.exit(OperatorMain.run(settings()));
+}
 
     OperatorSettings settings() {
         if (!http.matches(".*:[0-9]{1,5}")) {

@@ -121,7 +121,7 @@ class LocalCommandTest {
         Tofu.run(folder, "plan", "-detailed-exitcode").succeeded();
 
         Tofu.run(folder, "workspace", "select", "default").succeeded();
-        Tofu.run(folder, "init", "-reconfigure", "-backend-config=path=elsewhere.tfstate")
+        Tofu.run(folder, "init", "-force-copy", "-backend-config=path=elsewhere.tfstate")
                 .succeeded();
         assertThat(refused("plan")).contains("The state may be elsewhere");
     }

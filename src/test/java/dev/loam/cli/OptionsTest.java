@@ -70,7 +70,7 @@ class OptionsTest {
     @Test
     void theManualNamesEveryCommandAndOption() throws IOException {
         String manual = Files.readString(Tools.PROJECT.resolve("docs/command.md"));
-        Loam.commandLine().getSubcommands().forEach((name, command) -> {
+        Loam.commandLine(_ -> true).getSubcommands().forEach((name, command) -> {
             assertThat(manual).contains("loam " + name);
             command.getCommandSpec()
                     .options()

@@ -74,8 +74,10 @@ final class TreeBuilder {
         Map<String, Value> arguments = new LinkedHashMap<>();
         block.body()
                 .attributes(ignored)
-                .forEach((name, argument) ->
-                        ignored.attempt(() -> arguments.put(name, scope.evaluate(argument.expression()))));
+                .forEach((name, argument) -> {
+ arguments.put(name, Value.unknown(Type.STRING));
+ ignored.attempt(() -> arguments.put(name, scope.evaluate(argument.expression())));
+});
         return new Backend(
                 block.labels().stream().findFirst().orElse(block.type()),
                 Collections.unmodifiableMap(arguments),

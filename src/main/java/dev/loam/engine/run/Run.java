@@ -58,7 +58,7 @@ public final class Run implements AutoCloseable {
                 .toList();
     }
 
-    /** The root module's backend block: its type, and those of its arguments that are constant. */
+    /** The root module's backend block: its type, and its arguments, unknown where they are not constant. */
     public Optional<Backend> backend() {
         return context.graph().tree().root().backend();
     }
