@@ -21,7 +21,7 @@ import org.junit.jupiter.api.TestFactory;
 class ArchitectureTest {
     /** A package imports only from rows before its own, and from its own subpackages. */
     private static final List<List<String>> ROWS = Stream.of(
-                    "engine.diagnostic",
+                    "engine.diagnostic engine.cache",
                     "engine.value engine.graph engine.process engine.files",
                     "engine.hcl",
                     "engine.address engine.schema engine.function",
