@@ -1,7 +1,5 @@
 package dev.loam.cli;
 
-import java.util.List;
-import java.util.function.Predicate;
 import dev.loam.cli.cluster.ApproveCommand;
 import dev.loam.cli.cluster.DiffCommand;
 import dev.loam.cli.cluster.GraphCommand;
@@ -15,7 +13,9 @@ import dev.loam.cli.local.PlanCommand;
 import dev.loam.cli.local.ValidateCommand;
 import dev.loam.cli.state.StateCommand;
 import dev.loam.engine.diagnostic.DiagnosticText;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import picocli.AutoComplete;
@@ -36,7 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nRun 'loam COMMAND --help' for a command's options.")
 public final class Loam {
-private static final List<Class<?>> COMMANDS = List.of(
+    private static final List<Class<?>> COMMANDS = List.of(
             ValidateCommand.class,
             PlanCommand.class,
             ApplyCommand.class,
@@ -50,8 +50,7 @@ private static final List<Class<?>> COMMANDS = List.of(
             GraphCommand.class,
             StateCommand.class,
             OperatorCommand.class,
-            Completion.class
-        );
+            Completion.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -97,8 +96,8 @@ private static final List<Class<?>> COMMANDS = List.of(
     static int run(String... arguments) {
         System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
         // Each class that picocli looks for and does not find makes Java open every jar.
-System.setProperty("picocli.disable.closures", "true");
-System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         int exitCode;
         try {
             exitCode = commandLine(List.of(arguments)::contains).execute(arguments);
@@ -109,14 +108,13 @@ System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     }
 
     /** Reading a command's options takes time, so those that cannot be meant are only listed. */
-static CommandLine commandLine(Predicate<String> mayBeMeant) {
-CommandLine loam = new CommandLine(new Loam());
-for (Class<?> type : COMMANDS) {
- Command command = type.getAnnotation(Command.class);
- loam.addSubcommand(command.name(), mayBeMeant.test(command.name()) ? type : listed(command));
-}
-return loam
-                .setOut(Terminal.OUT)
+    static CommandLine commandLine(Predicate<String> mayBeMeant) {
+        CommandLine loam = new CommandLine(new Loam());
+        for (Class<?> type : COMMANDS) {
+            Command command = type.getAnnotation(Command.class);
+            loam.addSubcommand(command.name(), mayBeMeant.test(command.name()) ? type : listed(command));
+        }
+        return loam.setOut(Terminal.OUT)
                 .setErr(Terminal.ERR)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(Terminal.hasColour() ? Ansi.ON : Ansi.OFF))
                 .setUsageHelpWidth(100)
@@ -130,11 +128,11 @@ return loam
                 .setExecutionStrategy(Loam::dispatch);
     }
 
-private static CommandLine.Model.CommandSpec listed(Command command) {
- var entry = CommandLine.Model.CommandSpec.create();
- entry.usageMessage().header(command.header()).description(command.description());
- return entry;
-}
+    private static CommandLine.Model.CommandSpec listed(Command command) {
+        var entry = CommandLine.Model.CommandSpec.create();
+        entry.usageMessage().header(command.header()).description(command.description());
+        return entry;
+    }
 
     private static int dispatch(CommandLine.ParseResult parsed) {
         Integer helped = CommandLine.executeHelpRequest(parsed);

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -98,8 +97,8 @@ final class OperatorCommand implements Runnable {
 
     @Override
     public void run() {
- System.exit(OperatorMain.run(settings()));
-}
+        System.exit(OperatorMain.run(settings()));
+    }
 
     OperatorSettings settings() {
         if (!http.matches(".*:[0-9]{1,5}")) {

@@ -36,6 +36,7 @@ class OptionsTest {
                         "--workers=2",
                         "--parallelism=3",
                         "--sandbox=false",
+                        "--always-mutual-tls",
                         "--allowed-providers=x/*,y/z",
                         "--local-exec=false"))
                 .isEqualTo(new OperatorSettings(
@@ -49,6 +50,7 @@ class OptionsTest {
                         2,
                         3,
                         false,
+                        true,
                         List.of("x/*", "y/z"),
                         false));
     }

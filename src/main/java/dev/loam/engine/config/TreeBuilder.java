@@ -72,12 +72,10 @@ final class TreeBuilder {
         }
         Diagnostics ignored = new Diagnostics();
         Map<String, Value> arguments = new LinkedHashMap<>();
-        block.body()
-                .attributes(ignored)
-                .forEach((name, argument) -> {
- arguments.put(name, Value.unknown(Type.STRING));
- ignored.attempt(() -> arguments.put(name, scope.evaluate(argument.expression())));
-});
+        block.body().attributes(ignored).forEach((name, argument) -> {
+            arguments.put(name, Value.unknown(Type.STRING));
+            ignored.attempt(() -> arguments.put(name, scope.evaluate(argument.expression())));
+        });
         return new Backend(
                 block.labels().stream().findFirst().orElse(block.type()),
                 Collections.unmodifiableMap(arguments),
