@@ -124,6 +124,7 @@ class DeletionTest {
                         }
                         """.formatted(outside.namespace()), DESTROY + "serviceAccountName: deployer"));
         all.forEach(TestStack::awaitReady);
+        stacks.inline("never", "resource {", DESTROY).await(Reasons.INVALID_CONFIGURATION);
         String lineage = stacks.stack("kept").status().state().lineage();
 
         var namespace = stacks.client().namespaces().withName(stacks.namespace());

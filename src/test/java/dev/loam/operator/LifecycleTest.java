@@ -203,6 +203,25 @@ class LifecycleTest {
     }
 
     @Test
+    void aWarningIsToldOnce() {
+        TestStack stack = stacks.inline("warned", """
+        check "sum" {
+          assert {
+            condition     = plantimestamp() == ""
+            error_message = "It does not add up."
+          }
+        }
+        """);
+        stack.check();
+        stack.check();
+        assertThat(stack.events())
+                .singleElement()
+                .asString()
+                .startsWith("ConfigurationWarning: main.tf:3")
+                .contains("It does not add up.");
+    }
+
+    @Test
     void aSuspendedStackDoesNothingUntilItIsResumed() {
         TestStack stack = stacks.inline("paused", "resource \"terraform_data\" \"a\" {}", "suspend: true");
         stack.await(Reasons.SUSPENDED);

@@ -84,6 +84,20 @@ class SecrecyTest {
         assertNoMarker(stack, "");
     }
 
+    @Test
+    void aSettingThatMovesOutOfASecretShowsAgain() {
+        stacks.secret("values", Map.of("region", "eu-west-1"));
+        TestStack stack = stacks.inline(
+                "moved",
+                "variable \"region\" {}\noutput \"region\" { value = var.region }",
+                "varsFrom: [{secretRef: {name: values}}]");
+        assertThat(stack.awaitReady().outputs()).isNull();
+        assertThat(stack.patch("{varsFrom: null, vars: {region: eu-west-1}}")
+                        .awaitReady()
+                        .outputs())
+                .hasToString("{\"region\":\"eu-west-1\"}");
+    }
+
     private void assertNoMarker(TestStack stack, Object more) {
         assertThat(List.of(
                         stack.status(),

@@ -65,6 +65,10 @@ record Deletion(RunContext context) {
                 }
             }
         }
+        // There is nothing to lock, and no Lease could be made.
+        if (!session.stored().exists() && isNamespaceTerminating()) {
+            return new Outcome.Released();
+        }
         Optional<LockedState> lock = session.lock("destroy");
         if (lock.isEmpty()) {
             return new Outcome.Interrupted();

@@ -3,6 +3,7 @@ package dev.loam.operator.run;
 import dev.loam.api.Annotations;
 import dev.loam.api.Reasons;
 import dev.loam.api.StackSpec;
+import dev.loam.engine.value.Value;
 import dev.loam.kube.Documents;
 import dev.loam.kube.source.FetchedSource;
 import dev.loam.kube.source.MissingInputException;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Gathers a run's materials and opens them. */
 record Gathering(RunContext context, StateSession session) {
@@ -71,6 +73,11 @@ record Gathering(RunContext context, StateSession session) {
     private Workbench open(Materials materials) {
         Workbench bench = RunFailure.during(
                 Reasons.INVALID_CONFIGURATION, () -> Workbench.open(context, session, materials, pins()));
+        context.secrets.recall(
+                session.memory(),
+                Stream.concat(
+                        bench.variables().values().stream(),
+                        materials.inputs().environment().values().stream().map(Value::of)));
         Map<String, String> chosen = new TreeMap<>(bench.run().pins());
         chosen.putAll(materials.source().pins());
         session.memory().pins = chosen;

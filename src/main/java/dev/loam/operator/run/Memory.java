@@ -6,7 +6,7 @@ import dev.loam.operator.policy.Footprint;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -45,15 +45,15 @@ final class Memory {
     Map<String, ProviderMemory.Entry> providers = new TreeMap<>();
 
     /** Text from Secrets that is in the state, which keeps no note of that. It stays hidden when the Secret changes. */
-    SortedSet<String> secrets = new TreeSet<>();
+    NavigableSet<String> secrets = new TreeSet<>();
 
-    SortedSet<String> secretKeys = new TreeSet<>();
+    NavigableSet<String> secretKeys = new TreeSet<>();
 
     /** The digest of the stored {@link LastInputs}. Empty if there are none. */
     String lastInputs = "";
 
-    /** The digest of the warnings that an Event has told of. */
-    String warnings = "";
+    /** The digests of the warnings that an Event has told of. */
+    NavigableSet<String> toldWarnings = new TreeSet<>();
 
     String outputsSecret = "";
 

@@ -105,11 +105,9 @@ final class Rounds {
                     Reasons.PLAN_FAILED, () -> bench.run().plan(session.stored().snapshot(), options));
             context.redactor.hide(plan);
             new Warnings(context, memory)
-                    .tell(
-                            Stream.of(session.stored().warnings(), bench.run().warnings(), plan.warnings())
-                                    .flatMap(List::stream)
-                                    .toList(),
-                            applied.isEmpty());
+                    .tell(Stream.of(session.stored().warnings(), bench.run().warnings(), plan.warnings())
+                            .flatMap(List::stream)
+                            .toList());
             return plan;
         } finally {
             context.secrets.addKeys(bench.run().secretKeys());

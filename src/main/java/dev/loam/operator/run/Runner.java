@@ -51,8 +51,10 @@ public final class Runner {
                 () -> cancellation.cancel("It took longer than spec.timeout, " + timeout + "."))) {
             outcome = attempt(context);
         }
-        if (outcome instanceof Outcome.Failed && isStopping.getAsBoolean() && !context.report.hasBegunApplying()) {
-            outcome = new Outcome.Interrupted();
+        if (outcome instanceof Outcome.Failed failed) {
+            outcome = isStopping.getAsBoolean() && !context.report.hasBegunApplying()
+                    ? new Outcome.Interrupted()
+                    : explained(failed, cancellation);
         }
         try {
             // A run that the operator's stop cut short has not dealt with its inputs.
@@ -86,6 +88,19 @@ public final class Runner {
                     context,
                     "Loam met an error of its own, " + fault.getClass().getSimpleName()
                             + ". The operator's log has the details.");
+        }
+    }
+
+    /** A step that was cut short reports only its own end. */
+    private static Outcome explained(Outcome.Failed failed, Cancellation cancellation) {
+        try {
+            cancellation.check();
+            return failed;
+        } catch (Cancellation.CancelledException stopped) {
+            String why = stopped.diagnostic().toString();
+            return failed.message().contains(why)
+                    ? failed
+                    : new Outcome.Failed(failed.reason(), why + "\n" + failed.message(), failed.retryIn());
         }
     }
 

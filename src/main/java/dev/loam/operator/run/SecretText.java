@@ -4,8 +4,12 @@ import dev.loam.engine.plan.OutputChange;
 import dev.loam.engine.plan.Plan;
 import dev.loam.engine.plan.ResourceChange;
 import dev.loam.engine.state.State;
+import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
+import dev.loam.engine.value.NumberValue;
+import dev.loam.engine.value.Sequence;
+import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueJson;
 import dev.loam.operator.report.Redactor;
@@ -33,6 +37,26 @@ final class SecretText {
     void addKeys(Collection<String> instanceKeys) {
         keys.addAll(instanceKeys);
         instanceKeys.forEach(redactor::hideKey);
+    }
+
+    /** Hides what earlier runs took from Secrets, unless the Stack now gives that same text openly. */
+    void recall(Memory memory, Stream<Value> inputs) {
+        if (!memory.secrets.isEmpty()) {
+            inputs.flatMap(SecretText::openText)
+                    .filter(text -> !texts.contains(text))
+                    .forEach(memory.secrets::remove);
+            memory.secrets.forEach(redactor::hide);
+        }
+    }
+
+    private static Stream<String> openText(Value value) {
+        return switch (value) {
+            case StringValue(String text) -> Stream.of(text);
+            case NumberValue number -> Stream.of(number.toString());
+            case Sequence sequence -> sequence.elements().stream().flatMap(SecretText::openText);
+            case Mapping mapping -> mapping.entries().values().stream().flatMap(SecretText::openText);
+            default -> Stream.empty();
+        };
     }
 
     /** Before an apply, which may store any of it and then be cut off. */

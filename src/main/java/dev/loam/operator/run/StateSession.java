@@ -44,7 +44,7 @@ final class StateSession implements AutoCloseable {
                 ? cached
                 : store.documents().read(Memory.DOCUMENT).orElseGet(() -> Documents.write(Memory.blank()));
         memory = RunFailure.during(Reasons.STATE_UNREADABLE, () -> Documents.read(savedMemory, Memory.class));
-        memory.secrets.forEach(context.redactor::hide);
+
         memory.secretKeys.forEach(context.redactor::hideKey);
         observe();
     }

@@ -1,25 +1,29 @@
 package dev.loam.operator.run;
 
 import dev.loam.engine.diagnostic.Diagnostic;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
 
-/** Tells of warnings in Events, once, and again only when they change. */
+/** Tells of each warning in an Event when it first appears. */
 record Warnings(RunContext context, Memory memory) {
     private static final int MOST_EVENTS = 5;
 
-    /** @param firstRound later rounds of a run have other warnings, which the next check would take for a change */
-    void tell(List<Diagnostic> warnings, boolean firstRound) {
-        List<String> texts =
-                warnings.stream().map(Diagnostic::toString).distinct().toList();
-        List<String> kinds = warnings.stream()
-                .map(warning -> warning.subject().map(Object::toString).orElse("") + warning.summary())
-                .distinct()
-                .sorted()
-                .toList();
-        String digest = kinds.isEmpty() ? "" : memory.digest().add(kinds).finish();
-        if (firstRound && !digest.equals(memory.warnings)) {
-            memory.warnings = digest;
-            texts.stream().limit(MOST_EVENTS).forEach(text -> context.journal.warning("ConfigurationWarning", text));
-        }
+    /** A warning is known by its place and summary, since its details may differ at each check. */
+    void tell(List<Diagnostic> warnings) {
+        Map<String, Diagnostic> present = new LinkedHashMap<>();
+        warnings.forEach(warning -> present.putIfAbsent(
+                memory.digest()
+                        .add(warning.subject().map(Object::toString).orElse(""))
+                        .add(warning.summary())
+                        .finish(),
+                warning));
+        present.entrySet().stream()
+                .filter(entry -> !memory.toldWarnings.contains(entry.getKey()))
+                .limit(MOST_EVENTS)
+                .forEach(entry -> context.journal.warning(
+                        "ConfigurationWarning", entry.getValue().toString()));
+        memory.toldWarnings = new TreeSet<>(present.keySet());
     }
 }
