@@ -35,6 +35,7 @@ final class Converger {
     private final ResourceChange change;
     private final Schema schema;
     private final boolean creating;
+    private final List<LocalExec> provisioners;
 
     Converger(Applying run, Instance instance, ResourceChange change) {
         this.run = run;
@@ -42,6 +43,11 @@ final class Converger {
         this.change = change;
         this.schema = change.type().schema();
         this.creating = change.action().creates();
+        this.provisioners = creating
+                ? instance.resource().provisioners().stream()
+                        .filter(provisioner -> !provisioner.declaration().onDestroy())
+                        .toList()
+                : List.of();
     }
 
     void converge() {
@@ -53,11 +59,6 @@ final class Converger {
                 .orElseGet(() -> Differ.nothing(schema));
         Outcome outcome = run.evaluation().limited(() -> apply(prior, configuration));
         Value value = outcome.object().value();
-        List<LocalExec> provisioners = creating
-                ? instance.resource().provisioners().stream()
-                        .filter(provisioner -> !provisioner.declaration().onDestroy())
-                        .toList()
-                : List.of();
 
         // Until its provisioners have run, a new object counts as tainted, so that a crash among them is made good.
         Optional<StoredObject> result = Optional.of(outcome.object())
@@ -74,8 +75,14 @@ final class Converger {
         }
         instance.publish(value);
         if (!provisioners.isEmpty()) {
-            run.provision(provisioners, change.instance(), instance.scope().with(Map.of("self", value)));
-            run.ledger().put(change.address(), Optional.of(store(outcome.object(), false, stored)));
+            boolean provisioned = false;
+            try {
+                run.provision(provisioners, change.instance(), instance.scope().with(Map.of("self", value)));
+                run.ledger().put(change.address(), Optional.of(store(outcome.object(), false, stored)));
+                provisioned = true;
+            } finally {
+                run.listener().finished(change.address(), Action.CREATE, provisioned);
+            }
         }
         instance.checkPostconditions(value);
     }
@@ -125,7 +132,9 @@ final class Converger {
         if (errors.isEmpty()) {
             errors.addAll(faults(bare, reply.result(), showValues));
         }
-        run.listener().finished(change.address(), creating ? Action.CREATE : Action.UPDATE, errors.isEmpty());
+        if (!errors.isEmpty() || provisioners.isEmpty()) {
+            run.listener().finished(change.address(), creating ? Action.CREATE : Action.UPDATE, errors.isEmpty());
+        }
         // A create that was cut short by Stop can leave an object behind although the provider reports none.
         boolean certain = reply.result().answered()
                 && !(result.isNull()

@@ -44,13 +44,21 @@ record Destroyer(Applying run, ResourceChange change) {
                     .with(Expansion.namesOf(instance.key()))
                     .with(Map.of("self", change.before()));
             run.ledger().admit(change, false);
-            run.provision(graph.destroyProvisioners(instance.block()), instance, scope);
+            run.listener().started(address, Action.DELETE);
+            try {
+                run.provision(graph.destroyProvisioners(instance.block()), instance, scope);
+            } catch (RuntimeException failure) {
+                run.listener().finished(address, Action.DELETE, false);
+                throw failure;
+            }
         }
 
         Value none = Value.nullOf(change.type().schema().type());
         Reply<Provider.Applied> reply = run.evaluation().limited(() -> {
             run.ledger().admit(change, false);
-            run.listener().started(address, Action.DELETE);
+            if (!change.runsDestroyProvisioner()) {
+                run.listener().started(address, Action.DELETE);
+            }
             return provider.apply(
                     change.type(),
                     Marks.strip(change.before()),
