@@ -205,9 +205,10 @@ class LifecycleTest {
     @Test
     void aWarningIsToldOnce() {
         TestStack stack = stacks.inline("warned", """
-        check "sum" {
+        variable "sum" { default = 1 }
+                check "sum" {
           assert {
-            condition     = plantimestamp() == ""
+            condition     = var.sum == 2
             error_message = "It does not add up."
           }
         }
@@ -217,7 +218,7 @@ class LifecycleTest {
         assertThat(stack.events())
                 .singleElement()
                 .asString()
-                .startsWith("ConfigurationWarning: main.tf:3")
+                .startsWith("ConfigurationWarning: main.tf:4")
                 .contains("It does not add up.");
     }
 
