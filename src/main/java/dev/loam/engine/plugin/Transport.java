@@ -1,6 +1,7 @@
 package dev.loam.engine.plugin;
 
 import io.grpc.*;
+import io.grpc.netty.InternalNettyChannelBuilder;
 import io.grpc.netty.NettyChannelBuilder;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -64,6 +65,9 @@ final class Transport implements AutoCloseable {
                 .idleTimeout(31, TimeUnit.DAYS)
                 .flowControlWindow(FLOW_WINDOW)
                 .maxInboundMessageSize(largestReply);
+        // Otherwise each channel searches the whole class path for OpenCensus.
+        InternalNettyChannelBuilder.setStatsEnabled(builder, false);
+        InternalNettyChannelBuilder.setTracingEnabled(builder, false);
         return (tls.isPresent() ? builder.sslContext(tls.get().context(handshake)) : builder.usePlaintext()).build();
     }
 

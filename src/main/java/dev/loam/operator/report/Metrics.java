@@ -13,6 +13,8 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -24,7 +26,10 @@ public final class Metrics {
             .map(Duration::ofMillis)
             .toArray(Duration[]::new);
 
+    private record CallKind(ProviderSource provider, String call, boolean answered) {}
+
     private final MeterRegistry meters;
+    private final Map<CallKind, Timer> callTimers = new ConcurrentHashMap<>();
 
     public Metrics(MeterRegistry meters) {
         this.meters = meters;
@@ -49,10 +54,19 @@ public final class Metrics {
     }
 
     public void called(ProviderSource provider, String call, Duration took, boolean answered) {
-        Timer.builder("loam.provider.call")
-                .description("How long calls to providers took")
-                .tags("provider", provider.toString(), "call", call, "answered", String.valueOf(answered))
-                .register(meters)
+        callTimers
+                .computeIfAbsent(
+                        new CallKind(provider, call, answered),
+                        _ -> Timer.builder("loam.provider.call")
+                                .description("How long calls to providers took")
+                                .tags(
+                                        "provider",
+                                        provider.toString(),
+                                        "call",
+                                        call,
+                                        "answered",
+                                        String.valueOf(answered))
+                                .register(meters))
                 .record(took);
     }
 
