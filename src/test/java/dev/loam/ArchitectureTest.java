@@ -22,7 +22,8 @@ class ArchitectureTest {
     /** A package imports only from rows before its own, and from its own subpackages. */
     private static final List<List<String>> ROWS = Stream.of(
                     "engine.diagnostic engine.cache",
-                    "engine.value engine.graph engine.process engine.files",
+                    "engine.value engine.graph engine.process",
+                    "engine.files",
                     "engine.hcl",
                     "engine.address engine.schema engine.function",
                     "engine.config engine.state engine.provider engine.change",
