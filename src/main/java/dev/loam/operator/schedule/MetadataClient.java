@@ -3,6 +3,7 @@ package dev.loam.operator.schedule;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -43,9 +44,12 @@ final class MetadataClient {
         // An empty list of metadata has null for its items.
         ObjectMapper json = new ObjectMapper();
         json.configOverride(List.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
+        KubernetesSerialization serialization = new KubernetesSerialization(json, false);
+        // A watch that has fallen behind learns it from a Status, and must then list again.
+        serialization.registerKubernetesResource("v1", "Status", Status.class);
         return new KubernetesClientBuilder()
                 .withConfig(client.getConfiguration())
-                .withKubernetesSerialization(new KubernetesSerialization(json, false))
+                .withKubernetesSerialization(serialization)
                 .withHttpClientFactory(shared)
                 .build();
     }
