@@ -1,5 +1,6 @@
 package dev.loam.kube.state;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -54,6 +55,21 @@ record SideObjects(Site site, Drawer drawer) {
     void reseal(Part part, Loaded loaded, Sealer.Opened opened) {
         if (opened.seal().isStale()) {
             replace(part, loaded.object(), site.sealer().seal(opened.content()));
+        }
+    }
+
+    /** @param listed the drawer's objects */
+    void resealAll(List<KubeObject> listed) {
+        for (Part part : List.of(Part.DOCUMENT, Part.HISTORY, Part.RECOVERY)) {
+            for (KubeObject object : listed.stream().filter(part::is).toList()) {
+                try {
+                    load(object.name())
+                            .ifPresent(
+                                    loaded -> reseal(part, loaded, site.sealer().open(loaded.payload())));
+                } catch (StateException.Unreadable failure) {
+                    Log.warn("%s keeps its old encryption. %s".formatted(object.name(), failure.detail()));
+                }
+            }
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ final class StateLock {
     private static final String INFO = "app.terraform.io/lock-info";
     private static final String EXPIRING_PREFIX = "loam-";
     private static final String HOLDER = "holderIdentity";
+    private static final int FREEING_ATTEMPTS = 720;
     private static final DateTimeFormatter MICROSECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
 
@@ -159,6 +161,7 @@ final class StateLock {
                 // It is another's to free.
             } catch (StateException failure) {
                 Log.warn("Could not unlock " + site.name() + ". " + failure.detail());
+                Thread.startVirtualThread(this::keepFreeing);
             }
             lose("The lock was released.");
         }
@@ -168,6 +171,22 @@ final class StateLock {
         renew();
         released.complete(true);
         site.leases().discardIfUnchanged(lease);
+    }
+
+    /** Loam could take the lock once it has expired, but tofu would be shut out until then. */
+    private void keepFreeing() {
+        for (int attempt = 0; attempt < FREEING_ATTEMPTS; attempt++) {
+            LockSupport.parkNanos(site.settings().lockDuration().toNanos() / 4);
+            try {
+                site.leases()
+                        .get(name(site))
+                        .filter(latest -> holder(latest).equals(Optional.of(id)))
+                        .ifPresent(latest -> site.leases().save(freed(latest)));
+                return;
+            } catch (StateException _) {
+                // The server is still away.
+            }
+        }
     }
 
     private void take(LockInfo info) {

@@ -57,6 +57,11 @@ public final class StateRepair {
             if (next.equals(current.snapshot())) {
                 return next;
             }
+            if (site.sealer().encrypts()
+                    && (current.seal().isStale() || !current.seal().isEncrypted())) {
+                SideObjects beside = SideObjects.beside(site);
+                beside.resealAll(beside.drawer().list());
+            }
             History history = new History(site);
             history.salvage(reader, head, "before " + operation);
             new HeadWriter(reader, lock, new StateReader.Read(head, current)).replace(next, current.notes());

@@ -118,18 +118,7 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
     }
 
     private void resealAll(List<KubeObject> listed) {
-        SideObjects objects = SideObjects.beside(site());
-        for (Part part : List.of(Part.DOCUMENT, Part.HISTORY, Part.RECOVERY)) {
-            for (KubeObject object : listed.stream().filter(part::is).toList()) {
-                try {
-                    objects.load(object.name())
-                            .ifPresent(loaded ->
-                                    objects.reseal(part, loaded, site().sealer().open(loaded.payload())));
-                } catch (StateException.Unreadable failure) {
-                    Log.warn("%s keeps its old encryption. %s".formatted(object.name(), failure.detail()));
-                }
-            }
-        }
+        SideObjects.beside(site()).resealAll(listed);
         writer.replace(writer.contents().snapshot(), writer.contents().notes());
     }
 

@@ -172,6 +172,16 @@ class FaultTest extends StoreFixture {
     }
 
     @Test
+    void unlocksOnceTheServerIsBack() {
+        try (LockedState _ = shortLived.lock("apply", _ -> {})) {
+            proxy.always(".*", Fault.FORBIDDEN);
+        }
+        assertThat(holder()).isNotNull();
+        proxy.heal();
+        await().atMost(PATIENCE).until(() -> holder() == null);
+    }
+
+    @Test
     void mergesWhatAPausedHolderFinishedAfterTheTakeover() {
         create(store(), "a");
         pauseDuring(recorder -> put(recorder, "b", object("b")), () -> {
@@ -227,6 +237,8 @@ class FaultTest extends StoreFixture {
                 resumed.complete(Fault.NONE);
             }
             assertThatThrownBy(write::join).hasMessageContaining("results are saved in the Secret");
+            assertThatThrownBy(() -> shortLived.documents().write("plan", bytes("stale")))
+                    .isInstanceOf(StateException.Changed.class);
             assertThat(lost).succeedsWithin(PATIENCE).asString().contains("The lock on " + NAME);
         }
     }

@@ -194,6 +194,20 @@ class StateStoreTest extends StoreFixture {
     }
 
     @Test
+    void aPushThatIsFirstToEncryptLeavesNoHistoryInTheClear() {
+        Snapshot first = create(store(), "a");
+        create(store(), "b");
+        stores.open(spec(StateKind.SECRET, Passphrases.of(PASSPHRASE)))
+                .repair()
+                .push(first, true, StateRepair.Seen.NOTHING, "rollback");
+
+        assertThat(secrets())
+                .flatMap(secret -> secret.getData().values())
+                .map(value -> new String(Gzip.expand(Base64.getDecoder().decode(value)), StandardCharsets.UTF_8))
+                .allMatch(text -> text.contains("encrypted_data"));
+    }
+
+    @Test
     void keepsDocumentsOfAnySize() {
         SideDocuments documents = store().documents();
         byte[] large = bytes(bulky(2 * MIB, 1).attributes());
