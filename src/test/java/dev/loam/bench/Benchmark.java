@@ -44,6 +44,9 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--instances", description = "The larger size, for growth.")
     int instances = 10_000;
 
+    @Option(names = "--chain", description = "The same for the chain, whose state grows with the square of its length.")
+    int chain = 1000;
+
     @Option(names = "--stacks", description = "The size of the fleet.")
     int stacks = 1000;
 
@@ -87,7 +90,7 @@ public final class Benchmark implements Callable<Integer> {
             try (Cluster cluster = new Cluster(operatorSettings)) {
                 switch (part) {
                     case GROWTH ->
-                        new Growth(cluster, instances)
+                        new Growth(cluster, instances, chain)
                                 .print(Growth.SHAPES.stream()
                                         .filter(this::isChosen)
                                         .toList());

@@ -6,35 +6,25 @@ import java.util.List;
 import java.util.Map;
 
 /** The operator's time and memory for a Stack, and for one ten times its size. */
-record Growth(Cluster cluster, int instances) {
+record Growth(Cluster cluster, int instances, int chain) {
     static final List<String> SHAPES = List.of("wide", "linked", "modules", "chain");
 
     private record Life(double apply, double check, double destroy, double mebibytes) {}
 
     void print(List<String> shapes) {
-        Table.begin(
-                "Growth, %,d / %,d instances".formatted(instances, instances / 10),
-                "Shape",
-                "Apply (s)",
-                "Check (s)",
-                "Destroy (s)",
-                "Peak memory (MiB)");
-        List<Life> small = new ArrayList<>();
+        Table.begin("Growth, the larger size / a tenth of it", "Shape", "Instances", "Apply (s)", "Check (s)", "Destroy (s)", "Peak memory (MiB)");
+        // A cold JVM would flatter the ratios.
+        shapes.forEach(shape -> live(Workload.grown(shape, size(shape) / 10)));
+        List<Life> tenths = shapes.stream().map(shape -> live(Workload.grown(shape, size(shape) / 10))).toList();
         for (String shape : shapes) {
-            // A cold JVM would flatter the ratio.
-            live(Workload.grown(shape, instances / 10));
-            small.add(live(Workload.grown(shape, instances / 10)));
+            Life tenth = tenths.get(shapes.indexOf(shape));
+            Life whole = live(Workload.grown(shape, size(shape)));
+            Table.row(shape, size(shape), Table.ratio(whole.apply(), tenth.apply()), Table.ratio(whole.check(), tenth.check()), Table.ratio(whole.destroy(), tenth.destroy()), Table.ratio(whole.mebibytes(), tenth.mebibytes()));
         }
-        for (String shape : shapes) {
-            Life tenth = small.removeFirst();
-            Life whole = live(Workload.grown(shape, instances));
-            Table.row(
-                    shape,
-                    Table.ratio(whole.apply(), tenth.apply()),
-                    Table.ratio(whole.check(), tenth.check()),
-                    Table.ratio(whole.destroy(), tenth.destroy()),
-                    Table.ratio(whole.mebibytes(), tenth.mebibytes()));
-        }
+    }
+
+    private int size(String shape) {
+        return shape.equals("chain") ? chain : instances;
     }
 
     private Life live(Workload workload) {
