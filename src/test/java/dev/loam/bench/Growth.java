@@ -1,7 +1,6 @@
 package dev.loam.bench;
 
 import dev.loam.api.Reasons;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -12,14 +11,29 @@ record Growth(Cluster cluster, int instances, int chain) {
     private record Life(double apply, double check, double destroy, double mebibytes) {}
 
     void print(List<String> shapes) {
-        Table.begin("Growth, the larger size / a tenth of it", "Shape", "Instances", "Apply (s)", "Check (s)", "Destroy (s)", "Peak memory (MiB)");
+        Table.begin(
+                "Growth, the larger size / a tenth of it",
+                "Shape",
+                "Instances",
+                "Apply (s)",
+                "Check (s)",
+                "Destroy (s)",
+                "Peak memory (MiB)");
         // A cold JVM would flatter the ratios.
         shapes.forEach(shape -> live(Workload.grown(shape, size(shape) / 10)));
-        List<Life> tenths = shapes.stream().map(shape -> live(Workload.grown(shape, size(shape) / 10))).toList();
+        List<Life> tenths = shapes.stream()
+                .map(shape -> live(Workload.grown(shape, size(shape) / 10)))
+                .toList();
         for (String shape : shapes) {
             Life tenth = tenths.get(shapes.indexOf(shape));
             Life whole = live(Workload.grown(shape, size(shape)));
-            Table.row(shape, size(shape), Table.ratio(whole.apply(), tenth.apply()), Table.ratio(whole.check(), tenth.check()), Table.ratio(whole.destroy(), tenth.destroy()), Table.ratio(whole.mebibytes(), tenth.mebibytes()));
+            Table.row(
+                    shape,
+                    size(shape),
+                    Table.ratio(whole.apply(), tenth.apply()),
+                    Table.ratio(whole.check(), tenth.check()),
+                    Table.ratio(whole.destroy(), tenth.destroy()),
+                    Table.ratio(whole.mebibytes(), tenth.mebibytes()));
         }
     }
 

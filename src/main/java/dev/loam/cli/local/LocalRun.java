@@ -61,6 +61,7 @@ final class LocalRun implements AutoCloseable {
                 false,
                 _ -> true,
                 true));
+        engine.plugins().prepare();
         try {
             run = engine.open(inputs);
         } catch (RuntimeException failure) {

@@ -87,6 +87,11 @@ public final class Plugins implements AutoCloseable {
                         .connect(admission.admit(children, memoryScope, Admission.estimate(unpacked), cancellation)));
     }
 
+    /** Starts gRPC in the background, for a short-lived process that has other work to do first. */
+    public void prepare() {
+        Thread.ofPlatform().daemon().start(this::transport);
+    }
+
     Settings settings() {
         return settings;
     }

@@ -1,6 +1,8 @@
 package dev.loam.engine.plugin;
 
 import io.grpc.*;
+import io.grpc.LoadBalancerRegistry;
+import io.grpc.NameResolverRegistry;
 import io.grpc.netty.InternalNettyChannelBuilder;
 import io.grpc.netty.NettyChannelBuilder;
 import io.netty.channel.ChannelOption;
@@ -38,6 +40,9 @@ final class Transport implements AutoCloseable {
     Transport() {
         // Every failure is reported with its call, and gRPC would log it once more.
         GRPC_LOG.setLevel(Level.SEVERE);
+        // The first channel would fill these, which opens every jar.
+        var _ = NameResolverRegistry.getDefaultRegistry();
+        var _ = LoadBalancerRegistry.getDefaultRegistry();
     }
 
     static MethodDescriptor<byte[], byte[]> method(Call call, int protocol) {
