@@ -64,7 +64,7 @@ record Destroyer(Applying run, ResourceChange change) {
                     Marks.strip(change.before()),
                     new Remote(none, change.privateData()),
                     none,
-                    Value.NULL);
+                    run.evaluation().meta(instance, change.provider()));
         });
         Complaints complaints = new Complaints(
                 address,

@@ -7,6 +7,7 @@ import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ProviderBlock;
+import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.analysis.CompiledResource;
@@ -155,6 +156,19 @@ public final class Evaluation implements AutoCloseable {
     /** For an object whose module instance may be gone: it has paths and functions, and no values. */
     public Scope detachedScope(ModuleInstance address, ModulePath declaredIn) {
         return scope(new ModuleValues(address, context.graph().tree().module(declaredIn), Optional.empty(), Map.of()));
+    }
+
+    /** The {@code provider_meta} for an object that is to be deleted: null once its block is gone, or names another provider. */
+    public Value meta(ResourceInstance address, ProviderInstance provider) {
+        return Optional.ofNullable(context.graph().resources().get(address.block()))
+                .filter(resource -> resource.provider().block().source().equals(provider.source()))
+                .map(resource -> meta(resource, rootScope()))
+                .orElse(Value.NULL);
+    }
+
+    /** It is constant, so any scope will do. */
+    static Value meta(CompiledResource resource, Scope scope) {
+        return resource.meta().map(meta -> meta.evaluate(scope)).orElse(Value.NULL);
     }
 
     /** The root outputs that have been evaluated. */

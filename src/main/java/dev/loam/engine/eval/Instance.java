@@ -91,9 +91,7 @@ public final class Instance {
     }
 
     public Value meta() {
-        return resource.meta()
-                .map(meta -> Marks.strip(meta.evaluate(evaluation.scope(module))))
-                .orElse(Value.NULL);
+        return Evaluation.meta(resource, scope);
     }
 
     public void checkPreconditions() {

@@ -36,7 +36,7 @@ final class NameChecks {
                                 change.provider().source(),
                                 change.type(),
                                 change.after(),
-                                Value.NULL)
+                                draft.evaluation.meta(change.instance(), change.provider()))
                         .ifPresent(check -> checks.put(change.instance(), check));
             }
             return true;

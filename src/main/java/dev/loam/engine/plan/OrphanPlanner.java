@@ -40,9 +40,9 @@ record OrphanPlanner(Draft draft, ObjectAddress address) {
                                         .formatted(provider.source(), typeName))
                         .exception());
 
-        Optional<Refreshed> refreshed =
-                claimed.or(() -> new Refresher(draft, address, provider, type, Value.NULL, complaints)
-                        .refresh(stored, ObjectValues.Standing.of(stored)));
+        Value meta = draft.evaluation.meta(address.instance(), provider);
+        Optional<Refreshed> refreshed = claimed.or(() -> new Refresher(draft, address, provider, type, meta, complaints)
+                .refresh(stored, ObjectValues.Standing.of(stored)));
         if (refreshed.isEmpty() || draft.options.mode() == PlanOptions.Mode.REFRESH_ONLY) {
             return;
         }
@@ -62,7 +62,7 @@ record OrphanPlanner(Draft draft, ObjectAddress address) {
                     .accept(draft.evaluation
                             .providers()
                             .get(provider)
-                            .plan(type, new Remote(Marks.strip(prior.value()), privateData), none, none, Value.NULL))
+                            .plan(type, new Remote(Marks.strip(prior.value()), privateData), none, none, meta))
                     .object();
             if (!planned.value().isNull()) {
                 throw complaints
