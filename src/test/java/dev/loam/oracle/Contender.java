@@ -74,7 +74,7 @@ public interface Contender {
                 LocalState state = LocalState.lock(folder.resolve("terraform.tfstate"), "apply")) {
             Snapshot stored = state.read(new Diagnostics());
             Plan plan = run.plan(stored, options);
-            PlanJson.write(plan, json, true);
+            PlanJson.writeWhole(plan, run.graph(), json);
             Optional<ApplyResult> result = apply
                     ? Optional.of(run.apply(plan, state.recorder(stored), new ApplyListener() {}))
                     : Optional.empty();

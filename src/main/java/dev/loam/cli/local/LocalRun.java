@@ -3,6 +3,7 @@ package dev.loam.cli.local;
 import dev.loam.cli.Interruption;
 import dev.loam.cli.Terminal;
 import dev.loam.cli.UserEnvironment;
+import dev.loam.engine.analysis.BlockGraph;
 import dev.loam.engine.apply.ApplyListener;
 import dev.loam.engine.apply.ApplyResult;
 import dev.loam.engine.diagnostic.Cancellation;
@@ -97,6 +98,10 @@ final class LocalRun implements AutoCloseable {
         ApplyResult result = run.apply(plan, state.recorder(plan.stored()), listener);
         report(result.diagnostics());
         return result;
+    }
+
+    BlockGraph graph() {
+        return run.graph();
     }
 
     @Override

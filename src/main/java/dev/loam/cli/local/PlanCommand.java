@@ -40,7 +40,7 @@ public final class PlanCommand implements Callable<Integer> {
                 LocalState state = run.lock(planning, "plan")) {
             Plan plan = run.plan(state, options);
             if (json) {
-                PlanJson.write(plan, Terminal.OUT, true);
+                PlanJson.writeWhole(plan, run.graph(), Terminal.OUT);
                 Terminal.OUT.println();
             } else {
                 Terminal.print(PlanText.render(plan, Terminal.hasColour()));

@@ -25,6 +25,7 @@ import dev.loam.engine.graph.DagBuilder;
 import dev.loam.engine.hcl.Body;
 import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.schema.DecodedBody;
+import dev.loam.engine.schema.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -164,8 +165,8 @@ public final class BlockGraphBuilder {
                 declaration.name().alias());
         Diagnostics problems = new Diagnostics();
         Needs needed = add(new Vertex.OfProvider(block), declaration.range(), problems);
-        DecodedBody body =
-                DecodedBody.of(declaration.body(), schemas.apply(block.source()).configuration(), problems);
+        Schema schema = schemas.apply(block.source()).configuration();
+        DecodedBody body = DecodedBody.of(declaration.body(), schema, problems);
         declaration.forEach().ifPresent(forEach -> needed.expression(forEach, Place.in(path)));
         needed.body(
                 body,
@@ -174,7 +175,8 @@ public final class BlockGraphBuilder {
                         .map(forEach -> Place.in(path).repeated(new Repetition.ForEach(forEach)))
                         .orElse(Place.in(path)));
         providers.put(
-                block, new CompiledProvider(block, Optional.of(declaration), Optional.of(body), problems.toList()));
+                block,
+                new CompiledProvider(block, schema, Optional.of(declaration), Optional.of(body), problems.toList()));
     }
 
     private void resource(CompiledResource resource) {
@@ -186,7 +188,13 @@ public final class BlockGraphBuilder {
 
         ProviderBlock provider = resource.provider().block();
         if (providers.putIfAbsent(
-                        provider, new CompiledProvider(provider, Optional.empty(), Optional.empty(), List.of()))
+                        provider,
+                        new CompiledProvider(
+                                provider,
+                                schemas.apply(provider.source()).configuration(),
+                                Optional.empty(),
+                                Optional.empty(),
+                                List.of()))
                 == null) {
             needs.put(new Vertex.OfProvider(provider), Set.of());
         }

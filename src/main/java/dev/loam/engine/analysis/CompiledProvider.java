@@ -4,6 +4,7 @@ import dev.loam.engine.address.ProviderBlock;
 import dev.loam.engine.config.ProviderDeclaration;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.schema.DecodedBody;
+import dev.loam.engine.schema.Schema;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,6 +16,7 @@ import java.util.Optional;
  */
 public record CompiledProvider(
         ProviderBlock block,
+        Schema schema,
         Optional<ProviderDeclaration> declaration,
         Optional<DecodedBody> body,
         List<Diagnostic> problems) {}

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 public record LocalExec(Provisioner declaration, DecodedBody body) {
-    private static final Schema SCHEMA = new Schema(
+    public static final Schema SCHEMA = new Schema(
             Map.of(
                     "command", Attribute.of(Type.STRING, Flag.REQUIRED),
                     "interpreter", Attribute.of(Type.list(Type.STRING), Flag.OPTIONAL),

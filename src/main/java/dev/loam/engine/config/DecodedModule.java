@@ -18,8 +18,7 @@ import java.util.stream.Stream;
  * @param definition without its backend, whose arguments need early evaluation
  * @param storage the {@code backend} or {@code cloud} block
  */
-record DecodedModule(
-        ModuleDefinition definition, List<ModuleCalls.Located> calls, Optional<Body.Block> storage, String digest) {
+record DecodedModule(ModuleDefinition definition, List<ModuleCall> calls, Optional<Body.Block> storage, String digest) {
     private static final BodySchema CHECK =
             BodySchema.of().block("data", "type", "name").block("assert");
 
@@ -32,7 +31,7 @@ record DecodedModule(
         }
         Map<String, Check> checks =
                 index(blocks.ofType("check").stream().map(block -> check(block, resources, diagnostics)), Check::name);
-        List<ModuleCalls.Located> calls = blocks.ofType("module").stream()
+        List<ModuleCall> calls = blocks.ofType("module").stream()
                 .flatMap(block -> ModuleCalls.read(block, diagnostics).stream())
                 .toList();
         ModuleDefinition definition = new ModuleDefinition(
@@ -46,7 +45,7 @@ record DecodedModule(
                                 .flatMap(block -> NamedValues.output(block, diagnostics).stream()),
                         Output::name),
                 Collections.unmodifiableMap(resources),
-                index(calls.stream().map(ModuleCalls.Located::call), ModuleCall::name),
+                index(calls.stream(), ModuleCall::name),
                 index(
                         blocks.ofType("provider").stream().map(block -> ProviderBlocks.provider(block, diagnostics)),
                         ProviderDeclaration::name),

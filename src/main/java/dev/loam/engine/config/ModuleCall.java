@@ -5,6 +5,7 @@ import dev.loam.engine.hcl.Body;
 import dev.loam.engine.hcl.Expression;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * @param arguments known to name variables of the module, and to cover the required ones
@@ -12,6 +13,8 @@ import java.util.Map;
  */
 public record ModuleCall(
         String name,
+        Expression source,
+        Optional<Expression> version,
         Map<String, Body.Attribute> arguments,
         Repetition repetition,
         Map<ProviderName, ProviderReference> providers,

@@ -21,16 +21,13 @@ final class ModuleCalls {
             .block("provider", "type")
             .block(Arguments.ESCAPE);
 
-    /** A call with what says where its module is. */
-    record Located(ModuleCall call, Expression source, Optional<Expression> version) {}
-
     private ModuleCalls() {}
 
     static boolean isReserved(String name) {
         return SCHEMA.attributes().contains(name) || SCHEMA.blocks().containsKey(name);
     }
 
-    static Optional<Located> read(Body.Block block, Diagnostics diagnostics) {
+    static Optional<ModuleCall> read(Body.Block block, Diagnostics diagnostics) {
         String name = block.labels().getFirst();
         MetaArguments.checkName(name, "module instance name", block.header(), diagnostics);
         Arguments arguments = Arguments.someOf(block.body(), SCHEMA, diagnostics);
@@ -42,17 +39,25 @@ final class ModuleCalls {
                         .body()
                         .content(BodySchema.of("enabled"), diagnostics)
                         .expression("enabled"));
-        ModuleCall call = new ModuleCall(
-                name,
-                Collections.unmodifiableMap(arguments.rest().attributes(diagnostics)),
-                MetaArguments.repetition(arguments, enabled),
-                arguments
-                        .expression("providers")
-                        .map(written -> providers(arguments, written))
-                        .orElse(Map.of()),
-                arguments.traversals("depends_on"),
-                block.header());
-        return arguments.expression("source").map(source -> new Located(call, source, arguments.expression("version")));
+        Map<String, Body.Attribute> given =
+                Collections.unmodifiableMap(arguments.rest().attributes(diagnostics));
+        Repetition repetition = MetaArguments.repetition(arguments, enabled);
+        Map<ProviderName, ProviderReference> providers = arguments
+                .expression("providers")
+                .map(written -> providers(arguments, written))
+                .orElse(Map.of());
+        List<Expression.Traversal> dependsOn = arguments.traversals("depends_on");
+        return arguments
+                .expression("source")
+                .map(source -> new ModuleCall(
+                        name,
+                        source,
+                        arguments.expression("version"),
+                        given,
+                        repetition,
+                        providers,
+                        dependsOn,
+                        block.header()));
     }
 
     private static Map<ProviderName, ProviderReference> providers(Arguments arguments, Expression written) {

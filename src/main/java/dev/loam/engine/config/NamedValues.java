@@ -35,7 +35,7 @@ final class NamedValues {
                     "\"" + name + "\" has a meaning of its own in a module block, so no variable can have that name.");
         }
         Arguments arguments = Arguments.of(block.body(), VARIABLE, diagnostics);
-        arguments.text("description");
+        Optional<String> description = arguments.text("description");
         TypeConstraint type = arguments
                 .expression("type")
                 .map(written -> TypeExpressions.read(written, diagnostics))
@@ -53,6 +53,7 @@ final class NamedValues {
                 nullable,
                 arguments.flag("sensitive", false),
                 arguments.flag("ephemeral", false),
+                description,
                 arguments.deprecation(),
                 validations,
                 block.header());
@@ -92,7 +93,7 @@ final class NamedValues {
         String name = block.labels().getFirst();
         MetaArguments.checkName(name, "output name", block.header(), diagnostics);
         Arguments arguments = Arguments.of(block.body(), OUTPUT, diagnostics);
-        arguments.text("description");
+        Optional<String> description = arguments.text("description");
         arguments.refuse("Postconditions are not allowed", "is not for outputs; use a precondition.", "postcondition");
         return arguments
                 .expression("value")
@@ -101,6 +102,7 @@ final class NamedValues {
                         value,
                         arguments.flag("sensitive", false),
                         arguments.flag("ephemeral", false),
+                        description,
                         arguments.deprecation(),
                         arguments.traversals("depends_on"),
                         MetaArguments.conditions(arguments, "precondition"),

@@ -10,6 +10,7 @@ public record Output(
         Expression expression,
         boolean sensitive,
         boolean ephemeral,
+        Optional<String> description,
         Optional<String> deprecation,
         List<Expression.Traversal> dependsOn,
         List<Condition> preconditions,

@@ -66,7 +66,8 @@ final class ProviderChecks {
                     "Provider configuration for_each matches that of its user",
                     "Removing an element would remove the instance of " + reference.name()
                             + " together with the objects that need it to be destroyed."
-                            + " Let this for_each leave out elements that the provider still has."));
+                            + " A Stack then uses the settings that it remembers, unless they were ephemeral."
+                            + " Anywhere else, let this for_each leave out elements that the provider still has."));
         }
     }
 

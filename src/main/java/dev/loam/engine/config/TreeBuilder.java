@@ -89,12 +89,12 @@ final class TreeBuilder {
         digestParts.addAll(List.of(
                 node.path().toString(), definition.directory(), node.module().digest()));
         new ProviderChecks(definition, diagnostics).checkInstances(node.scope());
-        for (ModuleCalls.Located located : node.module().calls()) {
-            checkLimits(node.path(), located.call());
-            directory(node, located)
+        for (ModuleCall call : node.module().calls()) {
+            checkLimits(node.path(), call);
+            directory(node, call)
                     .flatMap(directory ->
-                            Arguments.attemptAt(located.source().range(), diagnostics, () -> decode(directory)))
-                    .ifPresent(child -> visit(enter(node, located.call(), child)));
+                            Arguments.attemptAt(call.source().range(), diagnostics, () -> decode(directory)))
+                    .ifPresent(child -> visit(enter(node, call, child)));
         }
     }
 
@@ -132,12 +132,12 @@ final class TreeBuilder {
                 caller.path().child(call.name()), child, caller.scope().child(call, child.definition()), restrictedBy);
     }
 
-    private Optional<String> directory(Node caller, ModuleCalls.Located located) {
-        SourceRange place = located.source().range();
+    private Optional<String> directory(Node caller, ModuleCall call) {
+        SourceRange place = call.source().range();
         Diagnostics own = new Diagnostics();
         Optional<String> source = Arguments.attempt(
-                own, () -> text(caller, located.source(), "source").orElse(""));
-        Optional<String> version = located.version().flatMap(written -> version(caller, written, own));
+                own, () -> text(caller, call.source(), "source").orElse(""));
+        Optional<String> version = call.version().flatMap(written -> version(caller, written, own));
         diagnostics.addAll(own.toList());
         if (own.hasErrors() || source.isEmpty()) {
             return Optional.empty();
@@ -148,7 +148,7 @@ final class TreeBuilder {
         }
         String path = source.get().replace('\\', '/');
         if (!path.startsWith("./") && !path.startsWith("../")) {
-            return fetch(caller.path().child(located.call().name()), source.get(), version, place);
+            return fetch(caller.path().child(call.name()), source.get(), version, place);
         }
         if (version.isPresent()) {
             diagnostics.error(

@@ -44,6 +44,11 @@ public final class TypeConstraint {
         return valueType;
     }
 
+    /** With its optional attributes. */
+    public Type declaredType() {
+        return type;
+    }
+
     Type type() {
         return type;
     }

@@ -16,6 +16,7 @@ public record Variable(
         boolean nullable,
         boolean sensitive,
         boolean ephemeral,
+        Optional<String> description,
         Optional<String> deprecation,
         List<Condition> validations,
         SourceRange range) {

@@ -107,13 +107,7 @@ final class ModuleBlocks {
             throw new DiagnosticException(provider.problems());
         }
         if (provider.declaration().isEmpty()) {
-            return Map.of(
-                    InstanceKey.NONE,
-                    SchemaValues.empty(evaluation
-                            .context()
-                            .providers()
-                            .schema(block.source())
-                            .configuration()));
+            return Map.of(InstanceKey.NONE, SchemaValues.empty(provider.schema()));
         }
         ProviderDeclaration declaration = provider.declaration().get();
         Repetition repetition =

@@ -3,14 +3,26 @@ package dev.loam.engine.render;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModuleInstance;
+import dev.loam.engine.address.ObjectAddress;
+import dev.loam.engine.address.ProviderInstance;
+import dev.loam.engine.address.Resource;
+import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.analysis.BlockGraph;
+import dev.loam.engine.analysis.CompiledResource;
 import dev.loam.engine.plan.Action;
 import dev.loam.engine.plan.OutputChange;
 import dev.loam.engine.plan.Plan;
 import dev.loam.engine.plan.PlanOptions;
 import dev.loam.engine.plan.ResourceChange;
+import dev.loam.engine.provider.ProviderSchema;
+import dev.loam.engine.schema.SchemaValues;
+import dev.loam.engine.state.StoredObject;
+import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Value;
+import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValueJson;
 import dev.loam.engine.value.ValuePath;
 import dev.loam.engine.value.Values;
@@ -34,25 +46,37 @@ public final class PlanJson {
     private static final String LANGUAGE_VERSION = "1.11.5";
 
     private final Plan plan;
+    private final Optional<BlockGraph> graph;
     private final JsonGenerator out;
     private final JsonValues values;
     private final boolean revealHidden;
 
-    private PlanJson(Plan plan, JsonGenerator out, boolean revealHidden) {
+    private PlanJson(Plan plan, Optional<BlockGraph> graph, JsonGenerator out, boolean revealHidden) {
         this.plan = plan;
+        this.graph = graph;
         this.out = out;
         this.values = new JsonValues(out, revealHidden);
         this.revealHidden = revealHidden;
     }
 
     /**
-     * Flushes the writer and leaves it open.
+     * The changes, without the configuration and the data sources that were read. Flushes the writer and leaves it open.
      *
      * @param revealHidden whether marked values are written, as tofu does, or nulled and flagged sensitive
      */
     public static void write(Plan plan, Writer out, boolean revealHidden) throws IOException {
+        write(plan, Optional.empty(), out, revealHidden);
+    }
+
+    /** With those too. A constant in the configuration has no marks, so this form can hide nothing. */
+    public static void writeWhole(Plan plan, BlockGraph graph, Writer out) throws IOException {
+        write(plan, Optional.of(graph), out, true);
+    }
+
+    private static void write(Plan plan, Optional<BlockGraph> graph, Writer out, boolean revealHidden)
+            throws IOException {
         JsonGenerator generator = ValueJson.generator(out);
-        new PlanJson(plan, generator, revealHidden).document();
+        new PlanJson(plan, graph, generator, revealHidden).document();
         generator.writeRaw('\n');
         generator.flush();
     }
@@ -62,13 +86,23 @@ public final class PlanJson {
         versions("1.2");
         variables();
         out.writeObjectFieldStart("planned_values");
-        outputValues(OutputChange::after, Action.DELETE);
-        modules(this::after);
+        outputValues(
+                plan.outputs().stream()
+                        .filter(output -> output.action() != Action.DELETE)
+                        .toList(),
+                OutputChange::after);
+        modules(plan.changes().stream()
+                .map(change -> new Entry(change, after(change), Optional.empty()))
+                .toList());
         out.writeEndObject();
         resourceChanges("resource_drift", plan.options().mode() == PlanOptions.Mode.DESTROY ? List.of() : plan.drift());
         resourceChanges("resource_changes", plan.changes());
         outputChanges();
         priorState();
+        if (graph.isPresent()) {
+            out.writeFieldName("configuration");
+            new ConfigurationJson(graph.get(), out).write();
+        }
         out.writeStringField(
                 "timestamp",
                 plan.options().time().truncatedTo(ChronoUnit.SECONDS).toString());
@@ -108,24 +142,60 @@ public final class PlanJson {
         out.writeEndObject();
     }
 
+    /** As refreshed: with the data sources that were read, and with the outputs that are already known. */
     private void priorState() throws IOException {
-        if (plan.changes().stream().allMatch(change -> change.before().isNull())
-                && plan.outputs().stream().allMatch(output -> output.before().isNull())) {
+        List<Entry> objects = new ArrayList<>();
+        plan.changes().stream()
+                .filter(change -> !change.before().isNull())
+                .forEach(change -> objects.add(new Entry(
+                        change,
+                        before(change),
+                        Optional.ofNullable(plan.refreshed().objects().get(change.address())))));
+        graph.ifPresent(known -> plan.refreshed()
+                .objects()
+                .forEach((address, stored) -> dataSource(known, address, stored).ifPresent(objects::add)));
+        List<OutputChange> outputs = plan.outputs().stream()
+                .filter(output -> !refreshed(output).isNull())
+                .toList();
+        if (objects.isEmpty() && outputs.isEmpty()) {
             return;
         }
         out.writeObjectFieldStart("prior_state");
         versions("1.0");
         out.writeObjectFieldStart("values");
-        outputValues(this::before, Action.CREATE);
-        modules(this::before);
+        outputValues(outputs, this::refreshed);
+        modules(objects);
         out.writeEndObject();
         out.writeEndObject();
     }
 
-    private void outputValues(Function<OutputChange, Value> side, Action absent) throws IOException {
-        List<OutputChange> outputs = plan.outputs().stream()
-                .filter(output -> output.action() != absent)
-                .toList();
+    private Value refreshed(OutputChange output) {
+        return output.action() != Action.DELETE && output.after().isWhollyKnown() ? output.after() : before(output);
+    }
+
+    private static Optional<Entry> dataSource(BlockGraph graph, ObjectAddress address, StoredObject stored) {
+        CompiledResource resource = graph.resources().get(address.instance().block());
+        if (resource == null || resource.mode() != Resource.Mode.DATA) {
+            return Optional.empty();
+        }
+        try {
+            Value value = Marks.apply(
+                    ValueJson.decode(stored.attributes(), resource.schema().type()),
+                    stored.sensitivePaths(),
+                    Mark.SENSITIVE);
+            return Optional.of(new Entry(
+                    address,
+                    stored.provider(),
+                    resource.type(),
+                    SchemaValues.markSensitive(resource.schema(), value),
+                    Optional.of(stored)));
+        } catch (ValueException _) {
+            // Targets left it unread, and it was stored under another schema.
+            return Optional.empty();
+        }
+    }
+
+    private void outputValues(List<OutputChange> outputs, Function<OutputChange, Value> side) throws IOException {
         if (outputs.isEmpty()) {
             return;
         }
@@ -146,23 +216,34 @@ public final class PlanJson {
         out.writeEndObject();
     }
 
+    private record Entry(
+            ObjectAddress address,
+            ProviderInstance provider,
+            ProviderSchema.ResourceType type,
+            Value value,
+            Optional<StoredObject> stored) {
+        Entry(ResourceChange change, Value value, Optional<StoredObject> stored) {
+            this(change.address(), change.provider(), change.type(), value, stored);
+        }
+    }
+
     private static final class Module {
-        final List<Map.Entry<ResourceChange, Value>> objects = new ArrayList<>();
+        final List<Entry> objects = new ArrayList<>();
         final SortedMap<ModuleInstance, Module> children = new TreeMap<>();
     }
 
-    private void modules(Function<ResourceChange, Value> side) throws IOException {
+    private void modules(List<Entry> objects) throws IOException {
         Module root = new Module();
-        for (ResourceChange change : plan.changes()) {
-            Value value = side.apply(change);
-            if (!value.isNull()) {
+        for (Entry object : objects) {
+            if (!object.value().isNull()) {
                 Module module = root;
-                List<ModuleInstance.Step> steps = change.instance().module().steps();
+                List<ModuleInstance.Step> steps =
+                        object.address().instance().module().steps();
                 for (int depth = 1; depth <= steps.size(); depth++) {
                     module = module.children.computeIfAbsent(
                             new ModuleInstance(steps.subList(0, depth)), _ -> new Module());
                 }
-                module.objects.add(Map.entry(change, value));
+                module.objects.add(object);
             }
         }
         out.writeFieldName("root_module");
@@ -173,17 +254,10 @@ public final class PlanJson {
         out.writeStartObject();
         if (!module.objects.isEmpty()) {
             module.objects.sort(
-                    Comparator.comparing(object -> object.getKey().instance().toString()));
+                    Comparator.comparing(object -> object.address().instance().toString()));
             out.writeArrayFieldStart("resources");
-            for (Map.Entry<ResourceChange, Value> object : module.objects) {
-                ResourceChange change = object.getKey();
-                out.writeStartObject();
-                identity(change);
-                out.writeNumberField("schema_version", change.type().version());
-                values.value("values", object.getValue());
-                values.sensitivity("sensitive_values", object.getValue());
-                optional("deposed_key", change.address().deposed());
-                out.writeEndObject();
+            for (Entry object : module.objects) {
+                object(object);
             }
             out.writeEndArray();
         }
@@ -200,8 +274,30 @@ public final class PlanJson {
         out.writeEndObject();
     }
 
-    private void identity(ResourceChange change) throws IOException {
-        ResourceInstance instance = change.instance();
+    private void object(Entry object) throws IOException {
+        out.writeStartObject();
+        identity(object.address().instance(), object.provider());
+        out.writeNumberField("schema_version", object.type().version());
+        if (!(object.value().unmarked() instanceof Mapping attributes)
+                || attributes.entries().values().stream().anyMatch(Value::isKnown)) {
+            values.value("values", object.value());
+        }
+        values.sensitivity("sensitive_values", object.value());
+        List<ResourceBlock> dependencies =
+                object.stored().map(StoredObject::dependencies).orElse(List.of());
+        if (!dependencies.isEmpty()) {
+            out.writeFieldName("depends_on");
+            out.writeArray(
+                    dependencies.stream().map(ResourceBlock::toString).toArray(String[]::new), 0, dependencies.size());
+        }
+        if (object.stored().filter(StoredObject::tainted).isPresent()) {
+            out.writeBooleanField("tainted", true);
+        }
+        optional("deposed_key", object.address().deposed());
+        out.writeEndObject();
+    }
+
+    private void identity(ResourceInstance instance, ProviderInstance provider) throws IOException {
         out.writeStringField("address", instance.toString());
         out.writeStringField("mode", lowerCase(instance.resource().mode()));
         out.writeStringField("type", instance.resource().type());
@@ -211,7 +307,7 @@ public final class PlanJson {
             case InstanceKey.Index(int index) -> out.writeNumberField("index", index);
             case InstanceKey.Name(String name) -> out.writeStringField("index", name);
         }
-        out.writeStringField("provider_name", change.provider().source().toString());
+        out.writeStringField("provider_name", provider.source().toString());
     }
 
     private void resourceChanges(String field, List<ResourceChange> changes) throws IOException {
@@ -221,7 +317,7 @@ public final class PlanJson {
         out.writeArrayFieldStart(field);
         for (ResourceChange change : changes) {
             out.writeStartObject();
-            identity(change);
+            identity(change.instance(), change.provider());
             optional("previous_address", change.movedFrom());
             optional("module_address", Optional.of(change.instance().module()).filter(module -> !module.isRoot()));
             optional("deposed", change.address().deposed());

@@ -1,6 +1,7 @@
 package dev.loam.engine.run;
 
 import dev.loam.engine.address.ResourceBlock;
+import dev.loam.engine.analysis.BlockGraph;
 import dev.loam.engine.apply.Applier;
 import dev.loam.engine.apply.ApplyListener;
 import dev.loam.engine.apply.ApplyResult;
@@ -79,6 +80,10 @@ public final class Run implements AutoCloseable {
 
     public Map<String, String> pins() {
         return installation.pins();
+    }
+
+    public BlockGraph graph() {
+        return context.graph();
     }
 
     /** Each resource block with the resource blocks that it depends on directly, for drawing. */

@@ -1,5 +1,7 @@
 package dev.loam.engine.render;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loam.engine.diagnostic.Cancellation;
@@ -13,6 +15,9 @@ import dev.loam.engine.run.Engine;
 import dev.loam.engine.run.Run;
 import dev.loam.engine.run.RunInputs;
 import dev.loam.engine.state.StateFormat;
+import dev.loam.oracle.Contender;
+import dev.loam.oracle.Step;
+import dev.loam.testing.Command;
 import dev.loam.testing.Tofu;
 import dev.loam.testing.Tools;
 import java.io.IOException;
@@ -26,6 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -92,6 +98,24 @@ class RealPlansTest {
         softly.assertThat(PlanText.render(plan, true).replaceAll("\33\\[\\d+m", ""))
                 .isEqualTo(PlanText.render(plan, false));
         softly.assertAll();
+    }
+
+    @Test
+    void describesTheConfigurationAndTheRefreshedStateAsTofuDoes(@TempDir Path folder) throws IOException {
+        Command.run(folder, Map.of(), "cp", "-r", STEPS.resolve("configuration").toAbsolutePath() + "/.", ".")
+                .succeeded();
+        Tofu.run(folder, "init").succeeded();
+        Tofu.run(folder, "apply", "-auto-approve", "-var=size=3", "-var=token=earlier")
+                .succeeded();
+        Tofu.run(folder, "taint", "null_resource.counted[0]").succeeded();
+        Step unchanged = Step.of("plan", Map.of(), List.of());
+        JsonNode theirs =
+                JSON.readTree(Contender.tofu(folder, unchanged, false).plan().orElseThrow());
+        JsonNode ours =
+                JSON.readTree(Contender.loam(folder, unchanged, false).plan().orElseThrow());
+        assertThat(Stream.of("configuration", "prior_state", "planned_values")
+                        .flatMap(field -> differences(field, ours.required(field), theirs.required(field)).stream()))
+                .isEmpty();
     }
 
     private static List<String> differences(String path, JsonNode ours, JsonNode theirs) {
