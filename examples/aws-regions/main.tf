@@ -15,7 +15,7 @@ variable "regions" {
 
 provider "aws" {
   alias    = "by_region"
-  for_each = var.regions
+  for_each = toset(keys(var.regions))
 
   region                  = each.key
   skip_metadata_api_check = true

@@ -7,6 +7,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Map;
 
 /** Plain requests to the servers that tests start. */
 public final class Http {
@@ -20,12 +21,16 @@ public final class Http {
     }
 
     public static HttpResponse<String> send(String method, String url, String body) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+        return send(method, url, Map.of(), body);
+    }
+
+    public static HttpResponse<String> send(String method, String url, Map<String, String> headers, String body) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url))
                 .method(method, HttpRequest.BodyPublishers.ofString(body))
-                .timeout(Duration.ofSeconds(60))
-                .build();
+                .timeout(Duration.ofSeconds(60));
+        headers.forEach(request::header);
         try {
-            return CLIENT.send(request, HttpResponse.BodyHandlers.ofString());
+            return CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         } catch (InterruptedException interrupted) {

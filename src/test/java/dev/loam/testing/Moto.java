@@ -15,6 +15,11 @@ public final class Moto implements AutoCloseable {
             s3_use_path_style           = true
             """;
 
+    /** Where the dummy keys belong. */
+    public static final String ACCOUNT = "123456789012";
+
+    private static Moto shared;
+
     private final int port = Ports.free();
     private final String refusingProxy = "http://127.0.0.1:" + Ports.free();
     private final Service server = Service.start(
@@ -35,6 +40,14 @@ public final class Moto implements AutoCloseable {
         return new Moto();
     }
 
+    /** Do not close or reset it. */
+    public static synchronized Moto shared() {
+        if (shared == null) {
+            shared = start();
+        }
+        return shared;
+    }
+
     public String url() {
         return "http://127.0.0.1:" + port;
     }
@@ -42,18 +55,44 @@ public final class Moto implements AutoCloseable {
     /** For the aws provider: this endpoint, dummy keys, no metadata service, and a refusing proxy for any other host. */
     public Map<String, String> environment() {
         return Map.of(
-                "AWS_ENDPOINT_URL", url(),
-                "AWS_ACCESS_KEY_ID", "test",
-                "AWS_SECRET_ACCESS_KEY", "test",
-                "AWS_REGION", "us-east-1",
-                "AWS_EC2_METADATA_DISABLED", "true",
-                "HTTP_PROXY", refusingProxy,
-                "HTTPS_PROXY", refusingProxy,
-                "NO_PROXY", "127.0.0.1");
+                "AWS_ENDPOINT_URL",
+                url(),
+                // The exchange of a web identity token heeds only this one.
+                "AWS_ENDPOINT_URL_STS",
+                url(),
+                "AWS_ACCESS_KEY_ID",
+                "test",
+                "AWS_SECRET_ACCESS_KEY",
+                "test",
+                "AWS_REGION",
+                "us-east-1",
+                "AWS_EC2_METADATA_DISABLED",
+                "true",
+                "HTTP_PROXY",
+                refusingProxy,
+                "HTTPS_PROXY",
+                refusingProxy,
+                "NO_PROXY",
+                "127.0.0.1");
     }
 
     public ProcessHandle handle() {
         return server.handle();
+    }
+
+    /** @param operation such as {@code AmazonSSM.GetParameter}, for a service that takes JSON; empty for one that takes a form */
+    public String call(String account, String region, String service, String operation, String body) {
+        Map<String, String> headers = Map.of(
+                "Authorization",
+                "AWS4-HMAC-SHA256 Credential=test/20200101/%s/%s/aws4_request, SignedHeaders=host, Signature=0"
+                        .formatted(region, service),
+                "X-Moto-Account-Id",
+                account,
+                "X-Amz-Target",
+                operation,
+                "Content-Type",
+                operation.isEmpty() ? "application/x-www-form-urlencoded" : "application/x-amz-json-1.1");
+        return Http.send("POST", url() + "/", headers, body).body();
     }
 
     /** Forgets every resource. */
