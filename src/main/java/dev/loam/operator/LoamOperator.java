@@ -1,5 +1,6 @@
 package dev.loam.operator;
 
+import dev.loam.api.ObjectNames;
 import dev.loam.api.Stack;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.plugin.Plugins;
@@ -62,7 +63,7 @@ final class LoamOperator {
         Launcher launcher = Launcher.direct();
         Optional<String> sandboxProblem = Optional.empty();
         try {
-            launcher = settings.sandbox() ? Launcher.sandboxed() : launcher;
+            launcher = settings.sandbox() ? Launcher.sandboxed(List.of(data)) : launcher;
         } catch (DiagnosticException unavailable) {
             sandboxProblem = Optional.ofNullable(unavailable.getMessage());
             LOG.error("No Stack will run. {}", unavailable.getMessage());
@@ -108,9 +109,7 @@ final class LoamOperator {
     void start() {
         List<String> folders = StackFolder.uids(data);
         watches.start();
-        folders.stream()
-                .filter(uid -> !watches.hadStackAtStart(uid))
-                .forEach(uid -> new StackFolder(data, uid).delete());
+        folders.stream().filter(uid -> !watches.hadStackAtStart(uid)).forEach(this::deleteFolder);
         operator.start();
         running = true;
     }
@@ -130,6 +129,15 @@ final class LoamOperator {
 
     boolean isReady() {
         return running;
+    }
+
+    /** What one Stack left behind must not keep the operator from starting. */
+    private void deleteFolder(String uid) {
+        try {
+            new StackFolder(data, uid).delete();
+        } catch (DiagnosticException failure) {
+            LOG.warn("{}", failure.getMessage());
+        }
     }
 
     private void configureProcess(ConfigurationServiceOverrider process) {
@@ -179,7 +187,7 @@ final class LoamOperator {
     private boolean stillUses(String inNamespace, StateOwner owner, String objectName) {
         Stack other = client.resources(Stack.class)
                 .inNamespace(inNamespace)
-                .withName(owner.name())
+                .withName(ObjectNames.checked(owner.name()))
                 .get();
         return other != null && StackStates.objectName(other).equals(objectName);
     }

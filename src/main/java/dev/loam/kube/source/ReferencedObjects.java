@@ -1,5 +1,6 @@
 package dev.loam.kube.source;
 
+import dev.loam.api.ObjectNames;
 import dev.loam.api.Source;
 import dev.loam.engine.install.InstallException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -30,7 +31,7 @@ public record ReferencedObjects(KubernetesClient client, String namespace) {
                         name,
                         () -> client.secrets()
                                 .inNamespace(namespace)
-                                .withName(name)
+                                .withName(ObjectNames.checked(name))
                                 .get())
                 .map(secret -> decoded(secret.getData()));
     }
@@ -41,7 +42,7 @@ public record ReferencedObjects(KubernetesClient client, String namespace) {
                         name,
                         () -> client.configMaps()
                                 .inNamespace(namespace)
-                                .withName(name)
+                                .withName(ObjectNames.checked(name))
                                 .get())
                 .map(map -> {
                     Map<String, byte[]> files = decoded(map.getBinaryData());
@@ -65,7 +66,7 @@ public record ReferencedObjects(KubernetesClient client, String namespace) {
                         reference.name(),
                         () -> client.genericKubernetesResources(type)
                                 .inNamespace(namespace)
-                                .withName(reference.name())
+                                .withName(ObjectNames.checked(reference.name()))
                                 .get())
                 .orElseThrow(() -> new MissingInputException(kind, reference.name(), "spec.source.fluxRef"));
         if (source.<Object>get("status", "artifact") instanceof Map<?, ?> artifact

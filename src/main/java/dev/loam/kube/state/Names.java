@@ -1,22 +1,20 @@
 package dev.loam.kube.state;
 
+import dev.loam.api.ObjectNames;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.regex.Pattern;
 
 /** Names that Kubernetes accepts, and the digests that keep them apart. */
 final class Names {
     private static final int LABEL_LENGTH = 63;
-    private static final Pattern SUBDOMAIN =
-            Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
 
     private Names() {}
 
     static boolean isValid(String name) {
-        return name.length() <= 253 && SUBDOMAIN.matcher(name).matches();
+        return ObjectNames.isValid(name);
     }
 
     static String fitLabel(String name) {

@@ -1,5 +1,6 @@
 package dev.loam.operator.inputs;
 
+import dev.loam.api.ObjectNames;
 import dev.loam.api.Reasons;
 import dev.loam.api.StackSpec;
 import dev.loam.engine.install.Disk;
@@ -49,7 +50,7 @@ public final class Identity implements AutoCloseable {
             throws IOException {
         this.client = client;
         this.namespace = namespace;
-        this.account = Objects.requireNonNull(spec.serviceAccountName());
+        this.account = ObjectNames.checked(Objects.requireNonNull(spec.serviceAccountName()));
         this.directory = Files.setPosixFilePermissions(
                 Files.createDirectories(directory), PosixFilePermissions.fromString("rwx------"));
         this.secrets = secrets;

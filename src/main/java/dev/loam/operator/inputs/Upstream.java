@@ -1,6 +1,7 @@
 package dev.loam.operator.inputs;
 
 import dev.loam.api.Condition;
+import dev.loam.api.ObjectNames;
 import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import dev.loam.api.StackStatus;
@@ -145,7 +146,7 @@ public final class Upstream {
                 name,
                 _ -> Optional.ofNullable(client.resources(Stack.class)
                         .inNamespace(stack.namespace())
-                        .withName(name)
+                        .withName(ObjectNames.checked(name))
                         .get()));
     }
 

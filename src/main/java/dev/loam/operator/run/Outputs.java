@@ -3,6 +3,7 @@ package dev.loam.operator.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loam.api.ObjectNames;
 import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import dev.loam.api.StackSpec;
@@ -147,7 +148,7 @@ record Outputs(RunContext context, StateSession session) {
                 .client()
                 .secrets()
                 .inNamespace(context.stack.namespace())
-                .withName(name);
+                .withName(ObjectNames.checked(name));
     }
 
     private String secretName() {
