@@ -13,11 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** File operations that never follow a symbolic link at the path that they are given. */
 public final class Disk {
+    /** A child can nest directories deeper than a path can name, so deeper ones are moved up to be deleted. */
+    private static final int DEEPEST = 8;
+
     private Disk() {}
 
     static Optional<BasicFileAttributes> attributes(Path path) throws IOException {
@@ -57,6 +61,12 @@ public final class Disk {
             List<Path> inside = List.of();
             if (Files.isDirectory(next, LinkOption.NOFOLLOW_LINKS)) {
                 unlock(next);
+                if (next.getNameCount() - path.getNameCount() > DEEPEST) {
+                    pending.addFirst(Files.move(
+                            pending.removeFirst(),
+                            path.resolve(UUID.randomUUID().toString())));
+                    continue;
+                }
                 inside = list(next);
             }
             if (inside.isEmpty()) {

@@ -33,6 +33,9 @@ final class SchemaCache {
     /** These load other code into the provider, so what it then says is only for the scope that set them. */
     private static final Pattern LOADER = Pattern.compile("(LD_|GCONV_|OPENSSL_).*");
 
+    /** Some providers offer other types and arguments when a variable turns a feature on. */
+    private static final Pattern SWITCH = Pattern.compile("(?i)[01tf]|true|false|yes|no|on|off");
+
     private static final int SLOTS_IN_MEMORY = 64;
     private static final int FILES_PER_PACKAGE = 16;
     private static final long SECONDS_TO_WAIT_FOR_ANOTHER_RUN = 15;
@@ -48,7 +51,10 @@ final class SchemaCache {
         SortedSet<String> names = new TreeSet<>();
         environment.forEach((name, value) -> {
             if (!value.isEmpty() && !IRRELEVANT.matcher(name).matches()) {
-                names.add(LOADER.matcher(name).matches() ? name + "=" + scope : name);
+                names.add(
+                        LOADER.matcher(name).matches()
+                                ? name + "=" + scope
+                                : SWITCH.matcher(value).matches() ? name + "=" + value : name);
             }
         });
         Path file = directory

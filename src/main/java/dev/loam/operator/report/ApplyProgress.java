@@ -11,10 +11,13 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Follows an apply, and shows in the status once a second how far it has come. */
 public final class ApplyProgress implements ApplyListener, AutoCloseable {
     private static final int RUNNING_SHOWN = 10;
+    /** In characters. All Stacks share the log, and a flood would rotate the others' lines away. */
+    private static final int MOST_LOGGED = 1 << 20;
 
     private final Journal journal;
     private final Metrics metrics;
@@ -22,6 +25,7 @@ public final class ApplyProgress implements ApplyListener, AutoCloseable {
     private final AtomicInteger done = new AtomicInteger();
     private final Set<ObjectAddress> running = ConcurrentHashMap.newKeySet();
     private final Set<ResourceInstance> touched = ConcurrentHashMap.newKeySet();
+    private final AtomicLong logged = new AtomicLong();
     private final Repeater ticker;
 
     public ApplyProgress(int total, Report report, Journal journal, Metrics metrics) {
@@ -56,7 +60,13 @@ public final class ApplyProgress implements ApplyListener, AutoCloseable {
 
     @Override
     public void printed(ResourceInstance address, String line) {
-        journal.log(address + " (local-exec): " + line);
+        String entry = address + " (local-exec): " + line;
+        long before = logged.getAndAdd(entry.length());
+        if (before + entry.length() <= MOST_LOGGED) {
+            journal.log(entry);
+        } else if (before <= MOST_LOGGED) {
+            journal.log("The rest of what this apply's commands print is not logged.");
+        }
     }
 
     /** Whether a step on the instance has succeeded. */

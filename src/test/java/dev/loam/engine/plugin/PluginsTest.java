@@ -179,12 +179,17 @@ class PluginsTest {
     @Test
     void aSchemaIsNotSharedWithRunsThatHaveOtherVariables() {
         factory("null").schema();
-        for (var environment : List.of(Map.of("TF_VAR_a", "1"), Map.of("ADDRESS", "one"), Map.of("ADDRESS", "two"))) {
+        for (var environment : List.of(
+                Map.of("TF_VAR_a", "1"),
+                Map.of("ADDRESS", "one"),
+                Map.of("ADDRESS", "two"),
+                Map.of("BETA", "true"),
+                Map.of("BETA", "false"))) {
             try (Children other = Launcher.direct().open(context(folder, environment))) {
                 plugins.factory(unpacked("null"), other, "other", cancellation).schema();
             }
         }
-        assertThat(calls).filteredOn("GetProviderSchema"::equals).hasSize(2);
+        assertThat(calls).filteredOn("GetProviderSchema"::equals).hasSize(4);
     }
 
     @Test
