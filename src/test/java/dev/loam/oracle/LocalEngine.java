@@ -43,6 +43,7 @@ public final class LocalEngine {
                 Map.of(),
                 (_, _, _) -> Optional.empty(),
                 10,
+                _ -> {},
                 cancellation));
     }
 }

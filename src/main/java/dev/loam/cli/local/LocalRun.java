@@ -54,6 +54,7 @@ final class LocalRun implements AutoCloseable {
                 options.upgrade ? Map.of() : versions.read(),
                 LocalRun::refuseClusterState,
                 options.engine.parallelism(),
+                _ -> {},
                 cancellation);
         engine = new Engine(new Engine.Settings(
                 options.engine.dataDirectory().resolve("cache"),

@@ -3,6 +3,7 @@ package dev.loam.engine.config;
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.function.Functions;
 import dev.loam.engine.hcl.Body;
@@ -68,6 +69,13 @@ final class EarlyScope implements Scope {
             resolve(reference);
         }
         return Evaluator.evaluate(expression, this);
+    }
+
+    /** Whether its value owes something to a Secret. */
+    boolean isFromSecret(Expression expression) {
+        return Arguments.attempt(new Diagnostics(), () -> evaluate(expression))
+                .filter(value -> value.deepMarks().contains(Mark.SECRET))
+                .isPresent();
     }
 
     /** @param use for messages: "a module's source" */

@@ -11,6 +11,7 @@ import dev.loam.engine.hcl.Body;
 import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.Hcl;
+import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Text;
 import dev.loam.engine.value.Value;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -92,11 +94,7 @@ public final class RootVariables {
 
     private void add(VariableInput input, Folder folder) {
         switch (input) {
-            case VariableInput.File(String path) ->
-                Hcl.parseFile(path, ModuleFiles.content(folder, path))
-                        .attributes(findings)
-                        .values()
-                        .forEach(this::add);
+            case VariableInput.File(String path) -> addFile(path, folder);
             case VariableInput.Raw raw ->
                 add(
                         raw.name(),
@@ -110,12 +108,30 @@ public final class RootVariables {
         }
     }
 
-    private void add(Body.Attribute assignment) {
+    private void addFile(String path, Folder folder) {
+        byte[] content = ModuleFiles.content(folder, path);
+        if (!folder.isSecret(content)) {
+            Hcl.parseFile(path, content).attributes(findings).values().forEach(assignment -> add(assignment, Set.of()));
+            return;
+        }
+        Diagnostics own = new Diagnostics();
+        own.attempt(() -> Hcl.parseFile(path, content)
+                .attributes(own)
+                .values()
+                .forEach(assignment -> add(assignment, Set.of(Mark.SECRET))));
+        own.toList().stream()
+                .filter(Diagnostic::isError)
+                .map(SecretErrors::withoutDetail)
+                .forEach(findings::add);
+    }
+
+    private void add(Body.Attribute assignment, Set<Mark> marks) {
         SourceRange place = assignment.expression().range();
         given.put(
                 assignment.name(),
                 new Given(
-                        variable -> constant(assignment::expression, variable, false),
+                        variable -> constant(assignment::expression, variable, !marks.isEmpty())
+                                .marked(marks),
                         Optional.of(place),
                         place.toString()));
         Variable target = declared.get(assignment.name());

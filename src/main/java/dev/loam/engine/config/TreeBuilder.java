@@ -20,6 +20,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One load: follows the calls from the root, depth first. */
 final class TreeBuilder {
@@ -92,8 +94,8 @@ final class TreeBuilder {
         for (ModuleCall call : node.module().calls()) {
             checkLimits(node.path(), call);
             directory(node, call)
-                    .flatMap(directory ->
-                            Arguments.attemptAt(call.source().range(), diagnostics, () -> decode(directory)))
+                    .flatMap(directory -> Arguments.attemptAt(
+                            call.source().range(), diagnostics, () -> decode(directory, errorsOf(node, call))))
                     .ifPresent(child -> visit(enter(node, call, child)));
         }
     }
@@ -109,10 +111,15 @@ final class TreeBuilder {
         }
     }
 
-    private DecodedModule decode(String directory) {
-        return byDirectory.computeIfAbsent(
-                directory,
-                _ -> DecodedModule.of(directory, ModuleFiles.read(request.folder(), directory, parsed), diagnostics));
+    private DecodedModule decode(String directory, UnaryOperator<Diagnostic> shown) {
+        try {
+            return byDirectory.computeIfAbsent(
+                    directory,
+                    _ -> DecodedModule.of(
+                            directory, ModuleFiles.read(request.folder(), directory, parsed), diagnostics));
+        } catch (DiagnosticException failure) {
+            throw failure.map(shown);
+        }
     }
 
     private Node enter(Node caller, ModuleCall call, DecodedModule child) {
@@ -133,12 +140,13 @@ final class TreeBuilder {
     }
 
     private Optional<String> directory(Node caller, ModuleCall call) {
+        UnaryOperator<Diagnostic> shown = errorsOf(caller, call);
         SourceRange place = call.source().range();
         Diagnostics own = new Diagnostics();
         Optional<String> source = Arguments.attempt(
                 own, () -> text(caller, call.source(), "source").orElse(""));
         Optional<String> version = call.version().flatMap(written -> version(caller, written, own));
-        diagnostics.addAll(own.toList());
+        own.toList().stream().map(shown).forEach(diagnostics::add);
         if (own.hasErrors() || source.isEmpty()) {
             return Optional.empty();
         }
@@ -148,7 +156,11 @@ final class TreeBuilder {
         }
         String path = source.get().replace('\\', '/');
         if (!path.startsWith("./") && !path.startsWith("../")) {
-            return fetch(caller.path().child(call.name()), source.get(), version, place);
+            return fetch(
+                    caller.path().child(call.name()),
+                    source.get(),
+                    version,
+                    error -> shown.apply(error.at(place)));
         }
         if (version.isPresent()) {
             diagnostics.error(
@@ -160,6 +172,14 @@ final class TreeBuilder {
                 place,
                 diagnostics,
                 () -> localDirectory(caller.module().definition().directory(), path));
+    }
+
+    /** An error about a module's address quotes parts of it. */
+    private static UnaryOperator<Diagnostic> errorsOf(Node caller, ModuleCall call) {
+        return error -> Stream.concat(Stream.of(call.source()), call.version().stream())
+                        .anyMatch(caller.scope()::isFromSecret)
+                ? SecretErrors.withoutDetail(error)
+                : error;
     }
 
     private static Optional<String> version(Node caller, Expression written, Diagnostics errors) {
@@ -197,14 +217,15 @@ final class TreeBuilder {
     }
 
     /** Nothing is downloaded for a configuration that is already known to be wrong. */
-    private Optional<String> fetch(ModulePath path, String source, Optional<String> version, SourceRange place) {
+    private Optional<String> fetch(
+            ModulePath path, String source, Optional<String> version, UnaryOperator<Diagnostic> shown) {
         if (diagnostics.hasErrors()) {
             return Optional.empty();
         }
         try {
             return Optional.of(request.fetcher().fetch(path, source, version));
         } catch (DiagnosticException failure) {
-            DiagnosticException placed = failure.map(error -> error.at(place));
+            DiagnosticException placed = failure.map(shown);
             throw failure.getClass().isInstance(placed) ? placed : failure;
         }
     }

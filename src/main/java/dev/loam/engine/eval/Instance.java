@@ -70,6 +70,7 @@ public final class Instance {
     /** Its arguments, with their marks. Only an ephemeral resource or a write-only argument may be given an ephemeral value. */
     public Value configuration() {
         Value configuration = resource.body().evaluate(scope);
+        evaluation.context().hidden().accept(configuration);
         if (resource.mode() != Resource.Mode.EPHEMERAL
                 && configuration.deepMarks().contains(Mark.EPHEMERAL)) {
             List<Diagnostic> errors =

@@ -121,6 +121,7 @@ final class ModuleBlocks {
                         provider.body()
                                 .orElseThrow()
                                 .evaluate(evaluation.scope(module).with(names))));
+        configurations.values().forEach(evaluation.context().hidden());
         return configurations;
     }
 

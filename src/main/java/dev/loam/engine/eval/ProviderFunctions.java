@@ -39,6 +39,11 @@ record ProviderFunctions(RunContext context, Phase phase, ProviderPool pool) {
                                             Suggestion.didYouMean(function.name(), offered.keySet())))
                     .exception();
         }
-        return Functions.external(signature, arguments -> provider.call(function.name(), signature, arguments));
+        HclFunction.Eager external =
+                Functions.external(signature, arguments -> provider.call(function.name(), signature, arguments));
+        return (HclFunction.Eager) arguments -> {
+            arguments.forEach(context.hidden());
+            return external.call(arguments);
+        };
     }
 }

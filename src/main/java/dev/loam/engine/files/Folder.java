@@ -1,6 +1,7 @@
 package dev.loam.engine.files;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -8,6 +9,7 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -17,20 +19,35 @@ import java.util.stream.Stream;
 public final class Folder {
     private final Path workingDirectory;
     private final Optional<Path> root;
+    private final Set<String> secrets;
 
-    private Folder(Path workingDirectory, Optional<Path> root) {
+    private Folder(Path workingDirectory, Optional<Path> root, Set<String> secrets) {
         this.workingDirectory = workingDirectory;
         this.root = root;
+        this.secrets = secrets;
     }
 
     public static Folder unconfined(Path workingDirectory) {
-        return new Folder(workingDirectory.toAbsolutePath().normalize(), Optional.empty());
+        return new Folder(workingDirectory.toAbsolutePath().normalize(), Optional.empty(), Set.of());
     }
 
     public static Folder confined(Path root, Path workingDirectory) {
         return new Folder(
                 workingDirectory.toAbsolutePath().normalize(),
-                Optional.of(root.toAbsolutePath().normalize()));
+                Optional.of(root.toAbsolutePath().normalize()),
+                Set.of());
+    }
+
+    /** @param texts the contents, read as UTF-8, of the files that came from Secrets */
+    public Folder withSecrets(Set<String> texts) {
+        return new Folder(workingDirectory, root, texts);
+    }
+
+    /** By content, so that a link or a copy counts too. */
+    public boolean isSecret(byte[] content) {
+        return !secrets.isEmpty()
+                && content.length > 0
+                && secrets.contains(new String(content, StandardCharsets.UTF_8));
     }
 
     public enum Kind {

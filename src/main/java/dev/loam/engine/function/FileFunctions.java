@@ -1,11 +1,13 @@
 package dev.loam.engine.function;
 
+import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueLimits;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
+import java.util.function.Function;
 
 final class FileFunctions {
     private FileFunctions() {}
@@ -21,10 +23,14 @@ final class FileFunctions {
                         .string("path")
                         .text(arguments -> SlashPaths.directoryName(arguments.string(0))),
                 Builtin.named("pathexpand").string("path").text(FileFunctions::expandHome),
-                Builtin.named("file").string("path", Builtin.Accepts.LATE_MARKS).text(FileFunctions::readText),
+                Builtin.named("file")
+                        .string("path", Builtin.Accepts.LATE_MARKS)
+                        .returns(Type.STRING)
+                        .body(arguments -> ofFile(arguments, content -> Value.of(text(arguments, content)))),
                 Builtin.named("filebase64")
                         .string("path", Builtin.Accepts.LATE_MARKS)
-                        .text(arguments -> EncodingFunctions.base64(read(arguments))),
+                        .returns(Type.STRING)
+                        .body(arguments -> ofFile(arguments, content -> Value.of(EncodingFunctions.base64(content)))),
                 Builtin.named("fileexists")
                         .string("path", Builtin.Accepts.LATE_MARKS)
                         .returns(Type.BOOL)
@@ -36,8 +42,14 @@ final class FileFunctions {
                         .body(FileFunctions::fileSet));
     }
 
-    /** The file that the first argument names. */
-    static byte[] read(Arguments arguments) {
+    /** What is made of the file that the first argument names, marked if that file came from a Secret. */
+    static Value ofFile(Arguments arguments, Function<byte[], Value> use) {
+        byte[] content = read(arguments);
+        Value result = use.apply(content);
+        return arguments.context().folder().isSecret(content) ? result.marked(Mark.SECRET) : result;
+    }
+
+    private static byte[] read(Arguments arguments) {
         if (!exists(arguments)) {
             throw arguments.reject(
                     0,
@@ -51,8 +63,7 @@ final class FileFunctions {
         }
     }
 
-    static String readText(Arguments arguments) {
-        byte[] content = read(arguments);
+    static String text(Arguments arguments, byte[] content) {
         ValueLimits.checkStringLength(content.length);
         return EncodingFunctions.utf8(content)
                 .orElseThrow(() -> arguments.reject(

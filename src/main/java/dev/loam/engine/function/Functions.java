@@ -72,7 +72,7 @@ public final class Functions {
     }
 
     /** Gives a provider's function the same handling of arguments as a built-in. The body sees no marks. */
-    public static HclFunction external(FunctionSignature declared, Function<List<Value>, Value> body) {
+    public static HclFunction.Eager external(FunctionSignature declared, Function<List<Value>, Value> body) {
         Builtin builtin = new Builtin.Signature(
                         "",
                         declared.parameters().stream().map(Functions::parameter).toList(),
@@ -91,7 +91,7 @@ public final class Functions {
                     }
                     return body.apply(arguments.all());
                 });
-        return (HclFunction.Eager) arguments -> builtin.call(arguments, null);
+        return arguments -> builtin.call(arguments, null);
     }
 
     Context context() {

@@ -51,7 +51,11 @@ final class HashFunctions {
                         .text(arguments -> encoding.apply(digest(algorithm).digest(arguments.utf8(0)))),
                 Builtin.named("file" + name)
                         .string("path")
-                        .text(arguments -> encoding.apply(digest(algorithm).digest(FileFunctions.read(arguments)))));
+                        .returns(Type.STRING)
+                        .body(arguments -> FileFunctions.ofFile(
+                                arguments,
+                                content -> Value.of(
+                                        encoding.apply(digest(algorithm).digest(content))))));
     }
 
     private static MessageDigest digest(String algorithm) {

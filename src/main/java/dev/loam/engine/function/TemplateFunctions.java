@@ -66,16 +66,21 @@ final class TemplateFunctions {
                         .string("path", Builtin.Accepts.LATE_MARKS)
                         .parameter("vars", Type.DYNAMIC)
                         .orNull()
-                        .body(arguments -> render(
-                                arguments.string(0), Text.normalize(FileFunctions.readText(arguments)), arguments)),
+                        .body(arguments -> FileFunctions.ofFile(
+                                arguments,
+                                content -> render(
+                                        arguments.string(0),
+                                        Text.normalize(FileFunctions.text(arguments, content)),
+                                        arguments.context().folder().isSecret(content),
+                                        arguments))),
                 Builtin.named("templatestring")
                         .string("data", Builtin.Accepts.LATE_MARKS)
                         .parameter("vars", Type.DYNAMIC, Builtin.Accepts.MARKS)
                         .orNull()
-                        .body(arguments -> render("template", arguments.string(0), arguments)));
+                        .body(arguments -> render("template", arguments.string(0), false, arguments)));
     }
 
-    private static Value render(String name, String text, Arguments arguments) {
+    private static Value render(String name, String text, boolean fromSecret, Arguments arguments) {
         arguments.checkCancellation();
         TemplateScope scope = scope(arguments);
         try {
@@ -86,7 +91,7 @@ final class TemplateFunctions {
                     : onFreshStack(template, scope);
             return wasStripped(arguments) ? Marks.remove(result, Mark.SECRET) : result.marked(arguments.outerMarks());
         } catch (DiagnosticException failure) {
-            if (arguments.given(0).isHidden()) {
+            if (fromSecret || arguments.given(0).isHidden()) {
                 throw arguments.reject(
                         0, "the template has an error, which is not shown because this argument is hidden");
             }

@@ -21,9 +21,14 @@ import dev.loam.engine.value.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Evaluates the {@code import} blocks that aim at one resource block. */
 final class Imports {
+    private static final Pattern SEPARATOR = Pattern.compile("[,:/|]");
+
     private Imports() {}
 
     /** The id for each instance. The block must have been expanded. */
@@ -47,7 +52,10 @@ final class Imports {
                                             .formatted(address))
                             .exception();
                 }
-                if (ids.put(address, id(request.id(), scope)) != null) {
+                if (ids.put(
+                                address,
+                                id(request.id(), scope, evaluation.context().hidden()))
+                        != null) {
                     throw Diagnostic.error(
                                     request.range(),
                                     "Duplicate import configuration for \"%s\"".formatted(address),
@@ -59,13 +67,18 @@ final class Imports {
         return ids;
     }
 
-    private static String id(Expression expression, Scope scope) {
+    private static String id(Expression expression, Scope scope, Consumer<Value> hidden) {
         String summary = "Invalid import id argument";
         Value id = plain(expression, scope, summary);
         if (!(id.type() instanceof Type.Primitive)
                 || !(Conversion.convert(id, Type.STRING) instanceof StringValue(String text))) {
             throw Diagnostic.error(expression.range(), summary, "The id must be a string.")
                     .exception();
+        }
+        if (Evaluator.evaluate(expression, scope).isHidden()) {
+            // Providers take an id apart, and their errors quote the parts.
+            Stream.concat(Stream.of(text), SEPARATOR.splitAsStream(text))
+                    .forEach(part -> hidden.accept(Value.of(part).marked(Mark.SECRET)));
         }
         return text;
     }

@@ -91,13 +91,14 @@ public final class Engine implements AutoCloseable {
                     inputs.parallelism(),
                     settings.shared(),
                     ConcurrentHashMap.newKeySet(),
+                    inputs.hidden(),
                     inputs.cancellation());
             List<Diagnostic> warnings = Stream.concat(
                             loaded.tree().warnings().stream(),
                             compilations.validate(context, providers.memoryScope()).stream())
                     .toList();
             opened = true;
-            return new Run(context, loaded.variables(), providers, installation, warnings);
+            return new Run(context, loaded, providers, installation, warnings);
         } finally {
             if (!opened) {
                 providers.close();

@@ -7,7 +7,7 @@ import dev.loam.engine.apply.ApplyListener;
 import dev.loam.engine.apply.ApplyResult;
 import dev.loam.engine.cache.Once;
 import dev.loam.engine.config.Backend;
-import dev.loam.engine.config.RootVariables;
+import dev.loam.engine.config.ConfigLoader;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.SourceRange;
@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 /** One valid configuration with its providers. It may plan and apply many times. Closing it ends every process that it started. */
 public final class Run implements AutoCloseable {
     private final RunContext context;
+    private final Optional<Backend> backend;
     private final RunProviders providers;
     private final Installation installation;
     private final List<Diagnostic> warnings;
@@ -42,15 +43,17 @@ public final class Run implements AutoCloseable {
 
     Run(
             RunContext context,
-            RootVariables given,
+            ConfigLoader.Loaded loaded,
             RunProviders providers,
             Installation installation,
             List<Diagnostic> warnings) {
         this.context = context;
+        // Not the graph's: that is shared by all runs of this text, and a backend's arguments are evaluated.
+        this.backend = loaded.tree().root().backend();
         this.providers = providers;
         this.installation = installation;
         this.warnings = warnings;
-        this.variables = new Once<>(() -> given.resolve(variableWarnings));
+        this.variables = new Once<>(() -> loaded.variables().resolve(variableWarnings));
     }
 
     /** What loading and validating had to say, and reading the variables once that has been done. */
@@ -61,7 +64,7 @@ public final class Run implements AutoCloseable {
 
     /** The root module's backend block: its type, and its arguments, unknown where they are not constant. */
     public Optional<Backend> backend() {
-        return context.graph().tree().root().backend();
+        return backend;
     }
 
     /** Where the root module asks for state encryption, if it does. */

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /** The text that came from Secrets. A state has no mark for it, so the part that reached the state is noted in the {@link Memory}. */
 final class SecretText {
     private final Redactor redactor;
-    private final Set<String> texts = new HashSet<>();
+    private final Set<String> texts = java.util.concurrent.ConcurrentHashMap.newKeySet();
     private final Set<String> keys = new HashSet<>();
 
     SecretText(Redactor redactor) {

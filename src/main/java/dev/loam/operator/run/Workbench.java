@@ -1,5 +1,6 @@
 package dev.loam.operator.run;
 
+import dev.loam.api.Durations;
 import dev.loam.api.Reasons;
 import dev.loam.engine.files.Folder;
 import dev.loam.engine.process.ChildContext;
@@ -13,6 +14,7 @@ import dev.loam.operator.report.RunFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -24,6 +26,7 @@ import java.util.TreeMap;
 /** A Stack's configuration, laid out, loaded and valid, with the identity that its providers get. */
 final class Workbench implements AutoCloseable {
     private static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    private static final Duration LONGEST_RUN = Duration.ofHours(24);
 
     private final Materials materials;
     private final Optional<Identity> identity;
@@ -44,13 +47,19 @@ final class Workbench implements AutoCloseable {
         context.sandboxProblem.ifPresent(problem -> {
             throw new RunFailure(Reasons.SANDBOX_UNAVAILABLE, problem);
         });
+        if (Durations.parse(context.stack.getSpec().timeout()).compareTo(LONGEST_RUN) > 0) {
+            throw new RunFailure(
+                    Reasons.INVALID_CONFIGURATION,
+                    "spec.timeout is past the limit of " + LONGEST_RUN.toHours() + "h for one run.");
+        }
         StackFolder folder = new StackFolder(
                 context.services.dataDirectory(), context.stack.getMetadata().getUid());
         Path credentials = folder.root().resolveSibling("identity");
         Path home = folder.root().resolveSibling("home");
         Deque<Runnable> undo = new ArrayDeque<>();
         try {
-            Folder files = folder.lay(materials.source().files());
+            Folder files = folder.lay(materials.source().files())
+                    .withSecrets(materials.source().secrets());
             Map<String, String> environment = new HashMap<>(
                     Map.of("PATH", PATH, "HOME", Files.createDirectories(home).toString()));
             Optional<Identity> identity = materials.spec().serviceAccountName() == null
@@ -87,8 +96,9 @@ final class Workbench implements AutoCloseable {
                             materials.inputs().variables(),
                             materials.source().tokens(),
                             pins,
-                            context.services.states().remoteStates(context.stack.namespace(), session.passphrases()),
+                            new NeighbourStates(context, session.passphrases()),
                             context.services.parallelism(),
+                            context.redactor::hide,
                             context.cancellation));
             undo.push(run::close);
             Workbench bench = new Workbench(materials, identity, identityProblem, run);

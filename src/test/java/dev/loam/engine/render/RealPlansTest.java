@@ -162,6 +162,7 @@ class RealPlansTest {
                 Map.of(),
                 null,
                 10,
+                _ -> {},
                 new Cancellation());
         try (Engine engine = new Engine(settings);
                 Run run = engine.open(inputs)) {

@@ -1,0 +1,41 @@
+package dev.loam.operator.run;
+
+import dev.loam.engine.builtin.RemoteStates;
+import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.state.Snapshot;
+import dev.loam.engine.state.StoredOutput;
+import dev.loam.engine.value.Mark;
+import dev.loam.kube.Documents;
+import dev.loam.kube.state.Passphrases;
+import dev.loam.kube.state.StateException;
+import dev.loam.kube.state.StateKind;
+import dev.loam.kube.state.StateSpec;
+import dev.loam.kube.state.StateStores;
+import dev.loam.operator.report.Redactor;
+import java.util.Optional;
+
+/** The states that {@code terraform_remote_state} may read. What their own Stacks hide stays hidden in this one. */
+record NeighbourStates(RunContext context, Passphrases passphrases) implements RemoteStates {
+    @Override
+    public Optional<Snapshot> kubernetes(Optional<String> namespace, String workspace, String suffix) {
+        String own = context.stack.namespace();
+        StateStores states = context.services.states();
+        Optional<Snapshot> found = states.remoteStates(own, passphrases).kubernetes(namespace, workspace, suffix);
+        found.stream()
+                .flatMap(snapshot -> snapshot.state().outputs().values().stream())
+                .filter(StoredOutput::sensitive)
+                .flatMap(output -> Redactor.markedText(output.value().marked(Mark.SENSITIVE)).stream())
+                .forEach(context.secrets::add);
+        try {
+            found.flatMap(_ -> states.open(new StateSpec(
+                                    own, workspace, suffix, StateKind.SECRET, 0, passphrases, Optional.empty()))
+                            .documents()
+                            .read(Memory.DOCUMENT))
+                    .ifPresent(
+                            bytes -> Documents.read(bytes, Memory.class).secrets.forEach(context.secrets::add));
+        } catch (StateException failure) {
+            throw new DiagnosticException(failure.diagnostics());
+        }
+        return found;
+    }
+}
