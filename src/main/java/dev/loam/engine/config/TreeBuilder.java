@@ -157,10 +157,7 @@ final class TreeBuilder {
         String path = source.get().replace('\\', '/');
         if (!path.startsWith("./") && !path.startsWith("../")) {
             return fetch(
-                    caller.path().child(call.name()),
-                    source.get(),
-                    version,
-                    error -> shown.apply(error.at(place)));
+                    caller.path().child(call.name()), source.get(), version, error -> shown.apply(error.at(place)));
         }
         if (version.isPresent()) {
             diagnostics.error(
@@ -176,10 +173,10 @@ final class TreeBuilder {
 
     /** An error about a module's address quotes parts of it. */
     private static UnaryOperator<Diagnostic> errorsOf(Node caller, ModuleCall call) {
-        return error -> Stream.concat(Stream.of(call.source()), call.version().stream())
-                        .anyMatch(caller.scope()::isFromSecret)
-                ? SecretErrors.withoutDetail(error)
-                : error;
+        return error ->
+                Stream.concat(Stream.of(call.source()), call.version().stream()).anyMatch(caller.scope()::isFromSecret)
+                        ? SecretErrors.withoutDetail(error)
+                        : error;
     }
 
     private static Optional<String> version(Node caller, Expression written, Diagnostics errors) {

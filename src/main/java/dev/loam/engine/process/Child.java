@@ -50,7 +50,7 @@ public final class Child {
         }
     }
 
-    /** The end of what it printed, then the limit that the run was ended for, if any. */
+    /** The limit that the run was ended for, if any, then the end of what it printed. A long message loses its end. */
     public String lastOutput() {
         if (exitCode().isDone()) {
             // A process that it left in the background may hold the pipe open.
@@ -58,7 +58,7 @@ public final class Child {
                     .join();
             output.finish();
         }
-        return (output.tail() + run.refusal().map(reason -> "\n" + reason).orElse("")).strip();
+        return (run.refusal().map(reason -> reason + "\n").orElse("") + output.tail()).strip();
     }
 
     Spawner.Spawned process() {

@@ -157,6 +157,7 @@ class ProviderCallsTest {
                     1,
                     false,
                     Set.of(),
+                    _ -> {},
                     cancellation);
             Snapshot stored = state.read(new Diagnostics());
             Planner.Result planned = Planner.plan(
