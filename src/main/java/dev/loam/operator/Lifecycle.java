@@ -2,6 +2,7 @@ package dev.loam.operator;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -18,7 +19,7 @@ public class Lifecycle {
     private final LoamOperator operator;
 
     public Lifecycle(KubernetesClient client, MeterRegistry meters) {
-        operator = new LoamOperator(OperatorMain.settings(), client, meters);
+        operator = new LoamOperator(OperatorMain.settings(), client, meters, () -> Quarkus.asyncExit(1));
     }
 
     public void start(@Observes StartupEvent event) {

@@ -23,8 +23,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
-import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
-import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
@@ -53,9 +51,11 @@ final class LoamOperator {
     private final Watches watches;
     private final Turns turns;
     private final Operator operator;
+    private final Optional<Leadership> leadership;
     private volatile boolean running;
 
-    LoamOperator(OperatorSettings settings, KubernetesClient client, MeterRegistry meters) {
+    /** @param exit begins the end of the process, and returns at once */
+    LoamOperator(OperatorSettings settings, KubernetesClient client, MeterRegistry meters, Runnable exit) {
         this.settings = settings;
         this.client = client;
         data = settings.dataDirectory().toAbsolutePath();
@@ -104,13 +104,16 @@ final class LoamOperator {
         operator.register(
                 new StackReconciler(services, new Runner(services, sandboxProblem, turns::isClosed), watches, turns),
                 this::configureController);
+        leadership = settings.leaderElection()
+                ? Optional.of(new Leadership(client, namespace, leaseName(), identity, operator::start, exit))
+                : Optional.empty();
     }
 
     void start() {
         List<String> folders = StackFolder.uids(data);
         watches.start();
         folders.stream().filter(uid -> !watches.hadStackAtStart(uid)).forEach(this::deleteFolder);
-        operator.start();
+        leadership.ifPresentOrElse(Leadership::start, operator::start);
         running = true;
     }
 
@@ -119,6 +122,7 @@ final class LoamOperator {
         running = false;
         turns.close("The operator is stopping.");
         operator.stop();
+        leadership.ifPresent(Leadership::resign);
         watches.close();
         engine.close();
     }
@@ -146,24 +150,17 @@ final class LoamOperator {
                 .checkingCRDAndValidateLocalModel(false)
                 .withUseSSAToPatchPrimaryResource(false)
                 .withExecutorService(Executors.newVirtualThreadPerTaskExecutor());
-        if (settings.leaderElection()) {
-            process.withLeaderElectionConfiguration(leaderElection());
-        }
     }
 
     /** Each shard has a leader of its own. */
-    private LeaderElectionConfiguration leaderElection() {
+    private String leaseName() {
         boolean whole = settings.labelSelector().isEmpty()
                 && settings.watchedNamespaces().isEmpty();
         String shard = new Digest("shard")
                 .add(settings.labelSelector().orElse(""))
                 .add(new TreeSet<>(settings.watchedNamespaces()))
                 .finish();
-        return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(
-                        whole ? "loam-leader" : "loam-leader-" + shard)
-                .withLeaseNamespace(namespace)
-                .withIdentity(identity)
-                .build();
+        return whole ? "loam-leader" : "loam-leader-" + shard;
     }
 
     private void configureController(ControllerConfigurationOverrider<Stack> controller) {
