@@ -23,6 +23,7 @@ record Release(StateReader reader) {
                 && !owner.map(StateOwner::name).equals(site.spec().owner().map(StateOwner::name))) {
             return;
         }
+        site.leases().get(StateLock.name(site)).ifPresent(this::requireNoRun);
         Map<StateKind, List<KubeObject>> beside = new EnumMap<>(StateKind.class);
         Stream.of(StateKind.values())
                 .forEach(kind -> beside.put(kind, site.drawer(kind).list()));
@@ -50,6 +51,16 @@ record Release(StateReader reader) {
         if (isTerminating) {
             copies.sweepRefuge();
         }
+    }
+
+    /** A run that goes on in another shard would claim the state again. A dead one's lock would stop tofu for ever. */
+    private void requireNoRun(KubeObject lease) {
+        Site site = reader.site();
+        StateLock.timeLeft(lease).ifPresent(left -> {
+            if (left.isPositive() || site.leases().save(StateLock.freed(lease)).isEmpty()) {
+                throw StateLock.lockedBy(site, lease);
+            }
+        });
     }
 
     /** Only in the version that was copied. */

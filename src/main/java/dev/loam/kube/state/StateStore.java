@@ -91,8 +91,8 @@ public final class StateStore {
     /**
      * Gives up the state: call it before the Stack's finalizer goes, and when a Stack turns to another state. Takes the
      * finalizers and the owner off all its objects, and leaves them. If the namespace is terminating and the state is
-     * not empty, first keeps a copy in the operator's namespace. Needs neither the lock nor the passphrase, may be
-     * repeated, and leaves alone a state that another Stack owns.
+     * not empty, first keeps a copy in the operator's namespace. Needs no passphrase, may be repeated, leaves alone
+     * a state that another Stack owns, and throws {@link StateException.Locked} while a run of Loam holds the lock.
      */
     public void release() {
         new Release(reader).run();

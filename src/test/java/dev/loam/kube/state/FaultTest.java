@@ -182,6 +182,23 @@ class FaultTest extends StoreFixture {
     }
 
     @Test
+    void givesUpAStateOnlyAfterALiveRunAndFreesADeadOnesLock() {
+        create(store(), "a");
+        try (LockedState _ = store().lock("apply", _ -> {})) {
+            assertThatThrownBy(store()::release).isInstanceOf(StateException.Locked.class);
+            assertThat(secret(NAME).getFinalizers()).isNotEmpty();
+        }
+        try (LockedState _ = shortLived.lock("apply", _ -> {})) {
+            proxy.always(".*", Fault.FORBIDDEN);
+            await().atMost(PATIENCE)
+                    .ignoreException(StateException.Locked.class)
+                    .untilAsserted(store()::release);
+            assertThat(holder()).isNull();
+            assertThat(secret(NAME).getFinalizers()).isEmpty();
+        }
+    }
+
+    @Test
     void mergesWhatAPausedHolderFinishedAfterTheTakeover() {
         create(store(), "a");
         pauseDuring(recorder -> put(recorder, "b", object("b")), () -> {
