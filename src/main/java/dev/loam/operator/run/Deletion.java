@@ -3,10 +3,12 @@ package dev.loam.operator.run;
 import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import dev.loam.api.StackSpec;
+import dev.loam.api.StackStatus.StateSummary;
 import dev.loam.kube.state.LockedState;
 import dev.loam.kube.state.Passphrases;
 import dev.loam.kube.state.StateException;
 import dev.loam.kube.state.StateStore;
+import dev.loam.kube.state.StoredState;
 import dev.loam.operator.report.Outcome;
 import dev.loam.operator.report.RunFailure;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -47,13 +49,34 @@ record Deletion(RunContext context) {
             return retain();
         }
         try {
-            Outcome outcome = context.withState(passphrases.orElseThrow(context::noPassphrase), this::destroy);
+            Passphrases keys = passphrases.orElseThrow(context::noPassphrase);
+            if (neverHadItsState(keys)) {
+                context.journal.warning("Retained", "The Stack never took over its state, so nothing is destroyed.");
+                return retain();
+            }
+            Outcome outcome = context.withState(keys, this::destroy);
             return outcome instanceof Outcome.Released ? release() : outcome;
         } catch (StateException.Owned _) {
             return release();
         } catch (RunFailure failure) {
             return afterFailure(failure.outcome());
         }
+    }
+
+    /** As when it named another Stack's, and that one has just gone under {@code Retain}. */
+    private boolean neverHadItsState(Passphrases passphrases) {
+        StateSummary known = context.report.before().state();
+        if (known != null && known.lineage() != null) {
+            return false;
+        }
+        StoredState found = context.store(passphrases).peek();
+        return found.exists() && !isOwnerOf(found);
+    }
+
+    private boolean isOwnerOf(StoredState state) {
+        return state.owner()
+                .filter(owner -> owner.name().equals(context.stack.name()))
+                .isPresent();
     }
 
     private Outcome destroy(StateSession session) {
@@ -112,10 +135,7 @@ record Deletion(RunContext context) {
         context.passphrases().ifPresent(passphrases -> {
             try {
                 StateStore store = context.store(passphrases);
-                if (store.peek()
-                        .owner()
-                        .filter(owner -> owner.name().equals(context.stack.name()))
-                        .isPresent()) {
+                if (isOwnerOf(store.peek())) {
                     store.documents().delete(LastInputs.DOCUMENT);
                 }
             } catch (StateException.Unreadable | StateException.Refused | StateException.Owned _) {

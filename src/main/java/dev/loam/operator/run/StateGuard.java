@@ -20,8 +20,20 @@ import java.util.Optional;
 record StateGuard(RunContext context, StateStore store) {
     private static final String RESTORE = "restore";
 
-    /** Gives the state to go on with. */
-    StoredState check(StoredState found) {
+    /** Gives the state to go on with. A read claims and encrypts a state, so one that is new to the Stack is judged first. */
+    StoredState read() {
+        if (isNamedInStatus()) {
+            return check(store.read());
+        }
+        StoredState stored = check(store.peek());
+        if (stored.exists()) {
+            stored = store.read();
+            checkLineage(stored);
+        }
+        return stored;
+    }
+
+    private StoredState check(StoredState found) {
         Optional<String> answer = context.stack
                 .annotation(Annotations.ACCEPT_STATE)
                 .filter(value -> !value.equals(context.report.before().handled().get(Annotations.ACCEPT_STATE)));
@@ -33,7 +45,7 @@ record StateGuard(RunContext context, StateStore store) {
                         .filter(ready -> ready.reason().equals(Reasons.STATE_LOST))
                         .isPresent();
         StoredState stored = found;
-        Optional<KeptCopy> copy = stored.exists() || context.stack.isMarkedForDeletion() || isKnownToBeAbsent()
+        Optional<KeptCopy> copy = stored.exists() || context.stack.isMarkedForDeletion() || isNamedInStatus()
                 ? Optional.empty()
                 : store.keptCopy();
         if (copy.isPresent() && accepted && answer.orElse("").startsWith(RESTORE)) {
@@ -127,7 +139,7 @@ record StateGuard(RunContext context, StateStore store) {
         return context.stack.isMarkedForDeletion() && !stored.exists() && (known == null || known.resources() == 0);
     }
 
-    private boolean isKnownToBeAbsent() {
+    private boolean isNamedInStatus() {
         StateSummary known = context.report.before().state();
         return known != null && known.name().equals(name());
     }

@@ -35,7 +35,7 @@ final class StateSession implements AutoCloseable {
         Stream.concat(passphrases.current().stream(), passphrases.previous().stream())
                 .forEach(context.redactor::hide);
         store = context.store(passphrases);
-        stored = new StateGuard(context, store).check(store.read());
+        stored = new StateGuard(context, store).read();
         context.formerStore().ifPresent(StateStore::release);
         Recollection known = context.recollection;
         byte[] cached = known.stateName.equals(StackStates.objectName(context.stack)) ? known.memory : null;
