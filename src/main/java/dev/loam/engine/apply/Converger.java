@@ -118,7 +118,7 @@ final class Converger {
             return new Outcome(new Remote(planned.value(), prior.privateData()), List.of(), true);
         }
 
-        run.ledger().admit(change, creating);
+        run.admit(change, creating);
         run.listener().started(change.address(), creating ? Action.CREATE : Action.UPDATE);
         Reply<Provider.Applied> reply = instance.provider()
                 .apply(

@@ -43,7 +43,7 @@ record Destroyer(Applying run, ResourceChange change) {
                     .detachedScope(instance.module(), declaredIn)
                     .with(Expansion.namesOf(instance.key()))
                     .with(Map.of("self", change.before()));
-            run.ledger().admit(change, false);
+            run.admit(change, false);
             run.listener().started(address, Action.DELETE);
             try {
                 run.provision(graph.destroyProvisioners(instance.block()), instance, scope);
@@ -55,7 +55,7 @@ record Destroyer(Applying run, ResourceChange change) {
 
         Value none = Value.nullOf(change.type().schema().type());
         Reply<Provider.Applied> reply = run.evaluation().limited(() -> {
-            run.ledger().admit(change, false);
+            run.admit(change, false);
             if (!change.runsDestroyProvisioner()) {
                 run.listener().started(address, Action.DELETE);
             }

@@ -37,6 +37,8 @@ class ApplierTest {
     private class Journal implements StateRecorder {
         volatile boolean broken;
 
+        void started() {}
+
         @Override
         public void begin(State refreshed) {}
 
@@ -123,7 +125,7 @@ class ApplierTest {
                 """,
                 new Journal() {
                     @Override
-                    public void awaitHealthy() {
+                    void started() {
                         cancellation.cancel("Time is up.");
                     }
                 },
@@ -131,6 +133,35 @@ class ApplierTest {
 
         assertThat(events).containsExactly("started time_sleep.slow", "stored time_sleep.slow", "finished");
         assertThat(result.diagnostics()).singleElement().asString().contains("Time is up.");
+    }
+
+    @Test
+    void aCreateThatWaitedForTheStateIsNotSentAfterAStopAndItsNoteIsWithdrawn() throws IOException {
+        Cancellation cancellation = new Cancellation();
+        ApplyResult result = apply(
+                """
+                resource "local_file" "file" {
+                  filename = "out"
+                  content  = "text"
+                }
+                """,
+                new Journal() {
+                    @Override
+                    public void noteCreate(ResourceInstance instance) {
+                        cancellation.cancel("Time is up.");
+                    }
+
+                    @Override
+                    public void record(
+                            Map<ObjectAddress, Optional<StoredObject>> objects, Optional<ResourceInstance> resolved) {
+                        resolved.ifPresent(instance -> events.add("resolved " + instance));
+                    }
+                },
+                cancellation);
+
+        assertThat(events).containsExactly("resolved local_file.file", "finished");
+        assertThat(result.diagnostics()).singleElement().asString().contains("Time is up.");
+        assertThat(folder.resolve("out")).doesNotExist();
     }
 
     @Test
@@ -164,6 +195,7 @@ class ApplierTest {
                         @Override
                         public void started(ObjectAddress address, Action action) {
                             events.add("started " + address);
+                            journal.started();
                         }
 
                         @Override
