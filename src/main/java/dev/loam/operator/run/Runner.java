@@ -82,7 +82,8 @@ public final class Runner {
             return failed(context, stopped.diagnostic().toString());
         } catch (DiagnosticException | KubernetesClientException failure) {
             return failed(context, String.valueOf(failure.getMessage()));
-        } catch (RuntimeException | StackOverflowError fault) {
+        } catch (RuntimeException | Error fault) {
+            // The SDK would never call for this Stack again after an Error.
             context.journal.fault(fault);
             return failed(
                     context,
