@@ -47,11 +47,25 @@ class InstallTest {
                         .until(() -> operator.metrics().contains("loam_drift_corrections_total"));
                 cluster.kubectl("-n", "quickstart", "get", "configmap", "web").succeeded();
                 assertMonitoringUsesRealNames(operator.metrics());
+
+                Stacks doomed = Stacks.on(cluster);
+                doomed.inline("rescued", "resource \"terraform_data\" \"a\" {}").awaitReady();
+                cluster.kubectl("delete", "namespace", doomed.namespace(), "--wait=false")
+                        .succeeded();
+                doomed.stack("rescued").awaitGone();
             }
             assertRolesAggregate(cluster);
 
             assertThat(cluster.kubectl("delete", "-k", "deploy").err()).contains("kept on purpose");
             assertUninstalledAndNothingLost(cluster, "loam-system");
+            assertThat(cluster.client()
+                            .secrets()
+                            .inNamespace("loam-system")
+                            .withLabel("loam.dev/part", "copy")
+                            .list()
+                            .getItems())
+                    .singleElement()
+                    .matches(copy -> !copy.isMarkedForDeletion());
         }
     }
 
