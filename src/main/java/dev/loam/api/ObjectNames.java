@@ -5,7 +5,7 @@ import dev.loam.engine.value.Text;
 import java.util.regex.Pattern;
 
 /**
- * A name becomes part of a request's path, where a slash would lead out of the namespace. The CRD checks those in a spec,
+ * A name becomes part of a request's path, where a slash could lead out of the namespace. The CRD checks those in a spec,
  * but others come from objects beside the state, which the Stack's team can edit.
  */
 public final class ObjectNames {
