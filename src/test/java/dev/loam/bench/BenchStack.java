@@ -9,6 +9,7 @@ import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import dev.loam.api.StackStatus;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -95,6 +96,18 @@ record BenchStack(Cluster cluster, String name) {
         Secret secret = secret();
         secret.getData().put(STATE_KEY, Base64.getEncoder().encodeToString(bytes.toByteArray()));
         cluster.client().resource(secret).update();
+    }
+
+    void copyStateTo(String suffix) {
+        cluster.client()
+                .resource(new SecretBuilder()
+                        .withNewMetadata()
+                        .withNamespace(Cluster.NAMESPACE)
+                        .withName("tfstate-default-" + suffix)
+                        .endMetadata()
+                        .addToData(STATE_KEY, secret().getData().get(STATE_KEY))
+                        .build())
+                .create();
     }
 
     private Secret secret() {

@@ -3,6 +3,7 @@ package dev.loam.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.Condition;
+import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,20 +39,29 @@ final class Fleet {
     }
 
     void print(int size, int minutes) {
+        BenchStack original =
+                cluster.create(workload, new Servers.None(), Map.of()).awaitEnd(Reasons.APPLIED);
+        IntStream.range(0, size).forEach(index -> original.copyStateTo("copy-" + index));
+        original.delete();
         cluster.onUpdate(this::note);
         List<BenchStack> stacks = new ArrayList<>();
-        double[] seconds = new double[1];
-        double peak = cluster.peak(
-                Peak.RARELY,
-                () -> seconds[0] = Cost.seconds(() -> {
-                    IntStream.range(0, size)
-                            .forEach(_ -> stacks.add(cluster.create(
-                                    workload, new Servers.None(), Map.of("interval", INTERVAL.toSeconds() + "s"))));
-                    stacks.forEach(stack -> cluster.await(
-                            stack.name(), now -> now != null && now.status().holds(Condition.READY)));
-                }));
+        Instant began = Instant.now();
+        double peak = cluster.peak(Peak.RARELY, () -> {
+            IntStream.range(0, size)
+                    .forEach(index -> stacks.add(cluster.create(
+                            workload,
+                            new Servers.None(),
+                            Map.of(
+                                    "interval",
+                                    INTERVAL.toSeconds() + "s",
+                                    "state",
+                                    Map.of("suffix", "copy-" + index)))));
+            stacks.forEach(stack -> cluster.await(
+                    stack.name(), now -> now != null && now.status().holds(Condition.READY)));
+        });
         Table.begin(
-                "A fleet of %,d, created at once: Ready after %.0f s, in %.0f MiB".formatted(size, seconds[0], peak),
+                "A fleet of %,d, created at once over copies of one state: Ready after %d s, in %.0f MiB"
+                        .formatted(size, Duration.between(began, Instant.now()).toSeconds(), peak),
                 "Minute",
                 "Runs",
                 "Longest gap (s)",
