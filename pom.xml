@@ -233,7 +233,6 @@
         <version>3.10.3</version>
         <configuration>
           <protocVersion>4.33.2</protocVersion>
-          <failOnMissingSources>false</failOnMissingSources>
           <ignoreProjectDependencies>true</ignoreProjectDependencies>
         </configuration>
         <executions>
@@ -285,6 +284,8 @@
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
           <failIfNoTests>true</failIfNoTests>
+          <!-- The end-to-end tests mostly wait, so two at a time nearly halve the run. -->
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
     </plugins>
