@@ -48,6 +48,17 @@ public final class Identity implements AutoCloseable {
     /** Writes the kubeconfig, and token files that are empty until {@link #issue}. */
     public Identity(KubernetesClient client, String namespace, StackSpec spec, Path directory, Consumer<String> secrets)
             throws IOException {
+        this(client, namespace, spec, directory, secrets, RENEWAL);
+    }
+
+    Identity(
+            KubernetesClient client,
+            String namespace,
+            StackSpec spec,
+            Path directory,
+            Consumer<String> secrets,
+            Duration period)
+            throws IOException {
         this.client = client;
         this.namespace = namespace;
         this.account = ObjectNames.checked(Objects.requireNonNull(spec.serviceAccountName()));
@@ -64,7 +75,7 @@ public final class Identity implements AutoCloseable {
                 Files.write(directory.resolve("kubeconfig"), kubeconfig(own)).toString();
         environment.put("KUBECONFIG", kubeconfig);
         environment.put("KUBE_CONFIG_PATH", kubeconfig);
-        renewal = new Repeater(RENEWAL, this::issueIfPossible);
+        renewal = new Repeater(period, this::issueIfPossible);
     }
 
     public Map<String, String> environment() {
