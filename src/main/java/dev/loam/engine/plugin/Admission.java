@@ -51,10 +51,6 @@ final class Admission {
         return 16 * MIB + Math.min(unpacked.executable().toFile().length() / 4, 200 * MIB);
     }
 
-    static boolean isLarge(ProviderPackage unpacked) {
-        return estimate(unpacked) >= LARGE;
-    }
-
     /** Returns, when the run may start a process of this size, what to call when that process has ended. */
     Runnable admit(Children run, String scope, long size, Cancellation cancellation) {
         if (size < LARGE || budget == Long.MAX_VALUE) {

@@ -140,7 +140,7 @@ final class Launch {
     private Map<String, String> environment(Path temporaryFolder, Optional<MutualTls> tls) {
         Map<String, String> added = new HashMap<>();
         // A short life is better spent on less collecting, and in the sandbox Go cannot see the container's CPU limit.
-        added.put("GOGC", Admission.isLarge(unpacked) ? "200" : "600");
+        added.put("GOGC", "200");
         added.put("GOMAXPROCS", Integer.toString(Runtime.getRuntime().availableProcessors()));
         added.keySet().removeAll(children.context().environment().keySet());
         if (!wantsLogs()) {
