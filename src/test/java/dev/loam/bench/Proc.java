@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 /** What Linux has counted for a process. */
 record Proc(long pid) {
     private static final double TICKS_PER_SECOND = 100;
+    private static final long FORKED_WITHOUT_EXEC = 0x40;
 
     static Proc self() {
         return new Proc(ProcessHandle.current().pid());
@@ -31,7 +32,8 @@ record Proc(long pid) {
 
     /** The resident memory that no file backs, which is what a container's limit cannot reclaim. Zero once it has ended. */
     double mebibytes() {
-        return status("RssAnon:") / 1024.0;
+        // Between spawn and exec, a child shows its parent's memory as its own.
+        return (field(9) & FORKED_WITHOUT_EXEC) != 0 ? 0 : status("RssAnon:") / 1024.0;
     }
 
     long threads() {
@@ -51,9 +53,15 @@ record Proc(long pid) {
     }
 
     private double seconds(int userField) {
+        return (field(userField) + field(userField + 1)) / TICKS_PER_SECOND;
+    }
+
+    /** Numbered as in proc_pid_stat(5). */
+    private long field(int number) {
         String line = read("stat");
-        String[] fields = line.substring(line.lastIndexOf(')') + 2).split(" ", -1);
-        return (Long.parseLong(fields[userField - 3]) + Long.parseLong(fields[userField - 2])) / TICKS_PER_SECOND;
+        return line.isEmpty()
+                ? 0
+                : Long.parseLong(line.substring(line.lastIndexOf(')') + 2).split(" ", -1)[number - 3]);
     }
 
     private long status(String key) {
