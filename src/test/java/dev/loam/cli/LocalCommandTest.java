@@ -1,6 +1,7 @@
 package dev.loam.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -154,7 +156,10 @@ class LocalCommandTest {
             assertThat(refused("plan")).contains("locked");
             List<ProcessHandle> children = apply.handle().descendants().toList();
             assertThat(apply.stop()).as(apply.log()).isEqualTo(1);
-            assertThat(children).noneMatch(child -> child.info().command().isPresent());
+            // One of them is the keeper, which ends only when it sees that the command has.
+            await().atMost(Duration.ofSeconds(30))
+                    .untilAsserted(() -> assertThat(children)
+                            .noneMatch(child -> child.info().command().isPresent()));
         }
         JsonNode state = state("terraform.tfstate");
         assertThat(state.path("resources").findValuesAsText("name")).containsExactly("a", "slow");
