@@ -9,6 +9,7 @@ import dev.loam.testing.Providers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,17 @@ class ChildrenTest {
         return children.run(List.of("sh", "-c", script), Optional.empty(), Map.of(), _ -> {}, new Cancellation());
     }
 
-    /** A zombie has ended, whether or not this machine's first process reaps it. */
+    /** The kernel shows a killed process for a moment after it has let go of everything, so one counts only if it stays. */
     static boolean isRunning(String pid) {
+        for (int look = 0; look < 100 && isListed(pid); look++) {
+            java.util.concurrent.locks.LockSupport.parkNanos(
+                    Duration.ofMillis(20).toNanos());
+        }
+        return isListed(pid);
+    }
+
+    /** A zombie has ended, whether or not this machine's first process reaps it. */
+    private static boolean isListed(String pid) {
         try {
             return !Files.readString(Path.of("/proc", pid.strip(), "stat")).contains(") Z ");
         } catch (IOException gone) {
