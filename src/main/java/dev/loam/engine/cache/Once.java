@@ -7,12 +7,23 @@ import org.jspecify.annotations.Nullable;
 /** A value that the first thread to ask works out, while the others wait. A failure is kept too. */
 public final class Once<T> implements Supplier<T> {
     private final Supplier<T> work;
+    private final boolean keepsFailure;
     private final ReentrantLock lock = new ReentrantLock();
     private volatile @Nullable T value;
     private @Nullable RuntimeException failure;
 
     public Once(Supplier<T> work) {
+        this(work, true);
+    }
+
+    private Once(Supplier<T> work, boolean keepsFailure) {
         this.work = work;
+        this.keepsFailure = keepsFailure;
+    }
+
+    /** Keeps no failure, for a value that outlives a run. */
+    public static <T> Once<T> retrying(Supplier<T> work) {
+        return new Once<>(work, false);
     }
 
     @Override
@@ -34,7 +45,7 @@ public final class Once<T> implements Supplier<T> {
             }
             return known;
         } catch (RuntimeException thrown) {
-            failure = thrown;
+            failure = keepsFailure ? thrown : null;
             throw thrown;
         } finally {
             lock.unlock();

@@ -1,13 +1,14 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Once;
 import dev.loam.engine.diagnostic.Cancellation;
 
 /** What the process shares, together with one run's credentials and cancellation. */
 record Fetching(
         Installer.Settings settings,
         Cache cache,
-        Lazy<TreeStore> treeStore,
-        Lazy<Http> http,
+        Once<TreeStore> treeStore,
+        Once<Http> http,
         Credentials credentials,
         Cancellation cancellation) {
     Limits limits() {

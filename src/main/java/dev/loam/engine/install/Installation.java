@@ -2,6 +2,7 @@ package dev.loam.engine.install;
 
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ProviderSource;
+import dev.loam.engine.cache.Once;
 import dev.loam.engine.config.ModuleFetcher;
 import dev.loam.engine.config.Version;
 import dev.loam.engine.config.VersionConstraint;
@@ -20,16 +21,16 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Installation implements ModuleFetcher {
     private final Map<String, String> earlierPins;
     private final Map<String, String> pins = new ConcurrentHashMap<>();
-    private final Lazy<ProviderInstaller> providers;
+    private final Once<ProviderInstaller> providers;
     private final ModuleInstaller modules;
 
     Installation(Fetching fetching, Folder folder, Map<String, String> earlierPins) {
         Registries registries = new Registries(fetching);
         this.earlierPins = earlierPins;
-        this.providers = new Lazy<>(() -> new ProviderInstaller(
+        this.providers = new Once<>(() -> new ProviderInstaller(
                 origin(fetching, registries), installedByTofu(fetching, folder), LockFile.read(folder)));
         this.modules =
-                new ModuleInstaller(fetching, new Lazy<>(() -> new ModuleResolver(fetching, registries)), folder);
+                new ModuleInstaller(fetching, new Once<>(() -> new ModuleResolver(fetching, registries)), folder);
     }
 
     /** Obeys {@code .terraform.lock.hcl} in the working directory, then the pins, then takes the newest that fits. */

@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Once;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.files.Folder;
 import java.io.IOException;
@@ -36,15 +37,15 @@ public final class Installer {
 
     private final Settings settings;
     private final Cache cache;
-    private final Lazy<TreeStore> trees;
-    private final Lazy<Http> http;
+    private final Once<TreeStore> trees;
+    private final Once<Http> http;
 
     public Installer(Settings settings) {
         this.settings = settings;
         this.cache = new Cache(
                 settings.cacheDirectory().resolve("install"), settings.limits().cacheSize());
-        this.trees = new Lazy<>(() -> new TreeStore(cache, settings.limits()));
-        this.http = new Lazy<>(() -> new Http(settings.environment(), settings.confined()));
+        this.trees = new Once<>(() -> new TreeStore(cache, settings.limits()));
+        this.http = Once.retrying(() -> new Http(settings.environment(), settings.confined()));
     }
 
     public Limits limits() {

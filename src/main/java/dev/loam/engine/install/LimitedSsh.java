@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Once;
 import dev.loam.engine.diagnostic.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +40,7 @@ final class LimitedSsh extends SshSessionFactory {
     public RemoteSession getSession(URIish address, @Nullable CredentialsProvider prompts, FS files, int timeout)
             throws TransportException {
         RemoteSession2 session = connect(address, () -> sessions.getSession(address, prompts, files, timeout));
-        Lazy<Boolean> ended = new Lazy<>(() -> {
+        Once<Boolean> ended = new Once<>(() -> {
             session.disconnect();
             return true;
         });

@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Once;
 import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.files.Folder;
 import java.io.IOException;
@@ -8,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Keeps a run's modules under {@code .terraform/modules}. A module that is pinned and untouched costs one look at each file. */
-record ModuleInstaller(Fetching fetching, Lazy<ModuleResolver> resolver, Folder folder) {
+record ModuleInstaller(Fetching fetching, Once<ModuleResolver> resolver, Folder folder) {
     static final String DIRECTORY = ".terraform/modules";
 
     /** @param directory the module's own, relative to the working directory */

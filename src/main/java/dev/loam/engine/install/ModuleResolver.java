@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Once;
 import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.config.Version;
 import dev.loam.engine.config.VersionConstraint;
@@ -24,7 +25,7 @@ final class ModuleResolver {
 
     private final Fetching fetching;
     private final Registries registries;
-    private final Map<List<Object>, Lazy<ModulePackage>> resolved = new ConcurrentHashMap<>();
+    private final Map<List<Object>, Once<ModulePackage>> resolved = new ConcurrentHashMap<>();
 
     ModuleResolver(Fetching fetching, Registries registries) {
         this.fetching = fetching;
@@ -36,7 +37,7 @@ final class ModuleResolver {
         Optional<ModulePin> pin = earlier.filter(chosen -> chosen.fits(source, constraint));
         return resolved.computeIfAbsent(
                         List.of(source, constraint, pin),
-                        _ -> new Lazy<>(() -> {
+                        _ -> new Once<>(() -> {
                             try {
                                 return fetch(source, constraint, pin);
                             } catch (IOException failure) {

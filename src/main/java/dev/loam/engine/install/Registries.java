@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.cache.Once;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -8,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Finds a registry's services by discovery, once in a run, and calls them with the registry's token. */
 final class Registries {
     private final Fetching fetching;
-    private final Map<String, Lazy<Downloads.Document>> discovered = new ConcurrentHashMap<>();
+    private final Map<String, Once<Downloads.Document>> discovered = new ConcurrentHashMap<>();
 
     Registries(Fetching fetching) {
         this.fetching = fetching;
@@ -17,7 +18,7 @@ final class Registries {
     /** @param service {@code providers.v1} or {@code modules.v1} */
     Optional<Downloads.Document> get(String host, String service, String path) {
         Downloads.Document services = discovered
-                .computeIfAbsent(host, _ -> new Lazy<>(() -> discover(host)))
+                .computeIfAbsent(host, _ -> new Once<>(() -> discover(host)))
                 .get();
         if (!services.json().hasNonNull(service)) {
             throw new InstallException(

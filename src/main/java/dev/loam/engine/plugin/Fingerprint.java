@@ -1,22 +1,18 @@
 package dev.loam.engine.plugin;
 
+import dev.loam.engine.cache.Sha256;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** The first 192 bits of a SHA-256 digest. */
 record Fingerprint(long first, long second, long third) {
     static Fingerprint of(String label, byte[] content) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            digest.update((label.length() + ":" + label).getBytes(StandardCharsets.UTF_8));
-            ByteBuffer bits = ByteBuffer.wrap(digest.digest(content));
-            return new Fingerprint(bits.getLong(), bits.getLong(), bits.getLong());
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException(impossible);
-        }
+        MessageDigest digest = Sha256.start();
+        digest.update((label.length() + ":" + label).getBytes(StandardCharsets.UTF_8));
+        ByteBuffer bits = ByteBuffer.wrap(digest.digest(content));
+        return new Fingerprint(bits.getLong(), bits.getLong(), bits.getLong());
     }
 
     static Fingerprint of(String text) {
