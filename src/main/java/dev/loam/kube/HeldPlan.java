@@ -54,7 +54,7 @@ public record HeldPlan(String id, String text, String json, Graph graph) {
         new TreeMap<>(state.objects())
                 .forEach((address, object) -> found.computeIfAbsent(
                                 address.instance().block(), _ -> new LinkedHashSet<>())
-                        .addAll(object.dependencies()));
+                        .addAll(object.dependencies().blocks().toList()));
         found.values().forEach(blocks -> blocks.retainAll(found.keySet()));
         return found;
     }

@@ -8,7 +8,9 @@ import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.StateFormat;
 import dev.loam.kube.state.StoredState;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +72,7 @@ final class PullCommand implements Runnable {
     }
 
     static void print(Snapshot snapshot) {
-        Terminal.print(new String(StateFormat.encode(snapshot), StandardCharsets.UTF_8));
+        StateFormat.export(snapshot, piece -> Terminal.OUT.print(new String(piece, StandardCharsets.UTF_8)));
     }
 
     /** One that fails does not keep the others from being saved. */
@@ -106,10 +108,10 @@ final class PullCommand implements Runnable {
             // A temporary file is readable by its owner alone.
             Path temporary = Files.createTempFile(
                     Files.createDirectories(Objects.requireNonNull(file.getParent())), ".pull", null);
-            Files.move(
-                    Files.write(temporary, StateFormat.encode(stored.snapshot())),
-                    file,
-                    StandardCopyOption.ATOMIC_MOVE);
+            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary))) {
+                StateFormat.export(stored.snapshot(), out::write);
+            }
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException failure) {
             throw Diagnostic.error("The backup cannot be written", failure.toString())
                     .exception();

@@ -1,5 +1,6 @@
 package dev.loam.engine.analysis;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.graph.Dag;
@@ -13,8 +14,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ public final class Dependencies {
     private final Map<Vertex, Set<ModulePath>> wholeModules = new HashMap<>();
     private final Dag<Vertex> order;
     private final Map<Vertex, List<Vertex>> awaitedByReads;
-    private final Map<ResourceBlock, List<ResourceBlock>> lists = new ConcurrentHashMap<>();
+    private final Map<Vertex, BlockSet> sets = new HashMap<>();
 
     /** @param awaitedByReads for a resource, the resources that it names and its {@code depends_on}; for a module entry, the latter */
     Dependencies(
@@ -41,6 +42,7 @@ public final class Dependencies {
                 .sorted(Comparator.comparing(ResourceBlock::toString))
                 .toList();
         blocks.forEach(block -> indexes.put(block, indexes.size()));
+        List<BlockSet.Member> members = blocks.stream().map(BlockSet.Member::of).toList();
         for (Vertex vertex : order.vertices()) {
             BitSet before = new BitSet();
             Set<ModulePath> modules =
@@ -53,6 +55,15 @@ public final class Dependencies {
                 }
             }
             ancestors.put(vertex, before);
+            Optional<Vertex> largest = order.prerequisites(vertex).stream()
+                    .max(Comparator.comparingInt(earlier -> of(earlier).size()));
+            BitSet added = (BitSet) before.clone();
+            largest.map(this::ancestorsOf).ifPresent(added::andNot);
+            sets.put(
+                    vertex,
+                    largest.map(this::of)
+                            .orElse(BlockSet.EMPTY)
+                            .plus(added.stream().mapToObj(members::get).toList()));
             wholeModules.put(vertex, Set.copyOf(modules));
         }
         this.declaredCreatedFirst = resources.values().stream()
@@ -61,13 +72,13 @@ public final class Dependencies {
                 .toList();
     }
 
-    /** As the state stores them. All instances of the block share the list. */
-    public List<ResourceBlock> of(ResourceBlock block) {
-        return lists.computeIfAbsent(block, _ -> of(new Vertex.OfResource(block)));
+    /** As the state stores them. */
+    public BlockSet of(ResourceBlock block) {
+        return of(new Vertex.OfResource(block));
     }
 
-    public List<ResourceBlock> of(Vertex vertex) {
-        return ancestorsOf(vertex).stream().mapToObj(blocks::get).toList();
+    public BlockSet of(Vertex vertex) {
+        return Objects.requireNonNull(sets.get(vertex));
     }
 
     /** The modules on which it depends as a whole, and so on objects in them that are no longer declared. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -35,8 +36,19 @@ public final class DagBuilder<V> {
         optionalEdges.add(Map.entry(vertex, prerequisite));
     }
 
+    public DagBuilder<V> copy() {
+        DagBuilder<V> copy = new DagBuilder<>();
+        prerequisites.forEach((vertex, before) -> copy.edgesOf(vertex).addAll(before));
+        copy.optionalEdges.addAll(optionalEdges);
+        return copy;
+    }
+
     /** @param onCycles makes the exception from the members of each cycle */
     public Dag<V> build(Function<List<Set<V>>, RuntimeException> onCycles) {
+        return buildIfAcyclic().orElseThrow(() -> onCycles.apply(Cycles.find(prerequisites)));
+    }
+
+    public Optional<Dag<V>> buildIfAcyclic() {
         List<Map.Entry<V, V>> added = optionalEdges.stream()
                 .filter(edge -> edgesOf(edge.getKey()).add(edge.getValue()))
                 .toList();
@@ -45,10 +57,7 @@ public final class DagBuilder<V> {
             dropEdgesThatCloseCycles(added);
             order = sort();
         }
-        if (order.size() < prerequisites.size()) {
-            throw onCycles.apply(Cycles.find(prerequisites));
-        }
-        return new Dag<>(order, this::edgesOf);
+        return order.size() < prerequisites.size() ? Optional.empty() : Optional.of(new Dag<>(order, this::edgesOf));
     }
 
     private void dropEdgesThatCloseCycles(List<Map.Entry<V, V>> candidates) {

@@ -1,5 +1,6 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
@@ -65,13 +66,9 @@ final class ApplyGraphBuilder {
                     change, Optional.ofNullable(plan.refreshed().objects().get(change.address())), stillNeeded);
         }
         Set<ApplyStep> createdFirst = builder.createdFirst(changes);
-        new DestroyOrder(builder.steps, builder.members, !destroying).addEdges();
-        return new Schedule(Optional.of(builder.order()), settled, createdFirst);
-    }
-
-    private Dag<ApplyStep> order() {
-        return steps.build(cycles -> new DiagnosticException(
-                cycles.stream().map(ApplyGraphBuilder::cycle).toList()));
+        Dag<ApplyStep> steps =
+                new DestroyOrder(builder.members, !destroying).complete(builder.steps, ApplyGraphBuilder::cycles);
+        return new Schedule(Optional.of(steps), settled, createdFirst);
     }
 
     /** As in tofu, an object that is applied inherits the setting only from a dependent that is applied after it. */
@@ -84,7 +81,9 @@ final class ApplyGraphBuilder {
                                         .createBeforeDestroy()))
                 .map(change -> new Converge(change.address()))
                 .toList();
-        return declared.isEmpty() ? Set.of() : order().withAncestors(declared);
+        return declared.isEmpty()
+                ? Set.of()
+                : steps.build(ApplyGraphBuilder::cycles).withAncestors(declared);
     }
 
     private void evaluate(Vertex vertex) {
@@ -106,7 +105,7 @@ final class ApplyGraphBuilder {
             steps.add(new ApplyStep.Forget(address));
             return;
         }
-        List<ResourceBlock> dependencies = stored.map(StoredObject::dependencies)
+        BlockSet dependencies = stored.map(StoredObject::dependencies)
                 .orElseGet(() -> graph.dependencies().of(block));
         if (action != Action.DELETE) {
             Converge step = new Converge(address);
@@ -136,6 +135,11 @@ final class ApplyGraphBuilder {
             members.add(new DestroyOrder.Member(
                     step, address.instance(), change.provider().block(), dependencies, last));
         }
+    }
+
+    private static DiagnosticException cycles(List<Set<ApplyStep>> cycles) {
+        return new DiagnosticException(
+                cycles.stream().map(ApplyGraphBuilder::cycle).toList());
     }
 
     private static Diagnostic cycle(Set<ApplyStep> members) {

@@ -1,5 +1,6 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.eval.Instance;
 import dev.loam.engine.provider.Provider;
@@ -36,7 +37,7 @@ public final class DataReader {
                 instance.providerInstance(),
                 instance.resource().type(),
                 new Provider.Remote(value, Bytes.EMPTY),
-                new ObjectValues.Standing(false, List.of(), false),
+                new ObjectValues.Standing(false, BlockSet.EMPTY, false),
                 Map.of());
     }
 }

@@ -1,5 +1,6 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModulePath;
@@ -12,7 +13,6 @@ import dev.loam.engine.eval.Evaluation;
 import dev.loam.engine.eval.Instance;
 import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.value.Value;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,23 +67,12 @@ final class Draft {
 
     /** How a block's objects are stored when they need no change. As in tofu, that counts a module's objects that are about to go. */
     ObjectValues.Standing standing(ResourceBlock block, boolean tainted) {
-        List<ResourceBlock> dependencies = graph.dependencies().of(block);
+        BlockSet dependencies = graph.dependencies().of(block);
         if (!undeclared.isEmpty()) {
-            dependencies = union(
-                    dependencies,
-                    undeclaredIn(graph.dependencies().wholeModulesOf(new Vertex.OfResource(block)))
-                            .toList());
+            dependencies = dependencies.union(
+                    BlockSet.of(undeclaredIn(graph.dependencies().wholeModulesOf(new Vertex.OfResource(block)))));
         }
         return new ObjectValues.Standing(tainted, dependencies, createdFirst.contains(block));
-    }
-
-    static List<ResourceBlock> union(List<ResourceBlock> first, List<ResourceBlock> second) {
-        return second.isEmpty() || first.equals(second)
-                ? first
-                : Stream.concat(first.stream(), second.stream())
-                        .distinct()
-                        .sorted(Comparator.comparing(ResourceBlock::toString))
-                        .toList();
     }
 
     Stream<ResourceBlock> undeclaredIn(Set<ModulePath> modules) {

@@ -1,7 +1,7 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.ObjectAddress;
-import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.analysis.CompiledResource;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.eval.Conditions;
@@ -14,7 +14,6 @@ import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Value;
-import java.util.List;
 import java.util.Optional;
 
 /** Refreshes or imports one configured instance of a managed resource, and decides its action. */
@@ -127,7 +126,7 @@ record ManagedPlanner(Draft draft, Instance instance) {
             return Optional.empty();
         }
         Standing configured = draft.standing(instance.resource().block(), stored.tainted());
-        List<ResourceBlock> dependencies = Draft.union(configured.dependencies(), stored.dependencies());
+        BlockSet dependencies = configured.dependencies().union(stored.dependencies());
         Optional<Refreshed> refreshed = Refresher.of(draft, instance)
                 .refresh(stored, new Standing(stored.tainted(), dependencies, configured.createBeforeDestroy()));
         refreshed.ifPresent(found -> draft.claimed.put(instance.address(), found));

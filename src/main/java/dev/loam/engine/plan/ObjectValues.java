@@ -1,7 +1,7 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.ProviderInstance;
-import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.provider.Provider.Remote;
 import dev.loam.engine.provider.ProviderSchema;
 import dev.loam.engine.schema.Schema;
@@ -83,7 +83,7 @@ public record ObjectValues(boolean hidesEchoes) {
     }
 
     /** What the state says of an object besides its value. */
-    public record Standing(boolean tainted, List<ResourceBlock> dependencies, boolean createBeforeDestroy) {
+    public record Standing(boolean tainted, BlockSet dependencies, boolean createBeforeDestroy) {
         public static Standing of(StoredObject object) {
             return new Standing(object.tainted(), object.dependencies(), object.createBeforeDestroy());
         }

@@ -141,7 +141,7 @@ public final class Planner {
         if (deferred.hasErrors()) {
             draft.objects.forEach((address, object) -> {
                 if (isPutOff(address.instance().block())) {
-                    needed.addAll(object.dependencies());
+                    object.dependencies().blocks().forEach(needed::add);
                 }
             });
         }

@@ -1,5 +1,6 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
@@ -84,12 +85,13 @@ final class Selection {
     private void entangle(State state) {
         Map<ResourceBlock, List<ResourceInstance>> instances = new HashMap<>();
         Map<ResourceBlock, List<ResourceInstance>> dependents = new HashMap<>();
-        Map<ResourceInstance, Set<ResourceBlock>> dependencies = new HashMap<>();
+        Map<ResourceInstance, BlockSet> dependencies = new HashMap<>();
         state.objects().forEach((address, object) -> {
             ResourceInstance instance = address.instance();
-            dependencies.computeIfAbsent(instance, _ -> new HashSet<>()).addAll(object.dependencies());
+            dependencies.merge(instance, object.dependencies(), BlockSet::union);
             instances.computeIfAbsent(instance.block(), _ -> new ArrayList<>()).add(instance);
             object.dependencies()
+                    .blocks()
                     .forEach(block -> dependents
                             .computeIfAbsent(block, _ -> new ArrayList<>())
                             .add(instance));
@@ -103,7 +105,9 @@ final class Selection {
             if (followed.add(List.of(from.module(), from.resource()))) {
                 Stream<ResourceInstance> linked = options.excludes().isEmpty()
                         ? dependents.getOrDefault(from.block(), List.of()).stream()
-                        : dependencies.getOrDefault(from, Set.of()).stream()
+                        : dependencies
+                                .getOrDefault(from, BlockSet.EMPTY)
+                                .blocks()
                                 .flatMap(block -> instances.getOrDefault(block, List.of()).stream());
                 linked.filter(to -> to.module().equals(from.module())
                                 || !to.module().path().equals(from.module().path()))
@@ -125,7 +129,9 @@ final class Selection {
                 .toList();
         return graph.resources().keySet().stream()
                 .filter(block -> !touches(whole, block)
-                        && graph.dependencies().of(block).stream()
+                        && graph.dependencies()
+                                .of(block)
+                                .blocks()
                                 .noneMatch(dependency -> touches(options.excludes(), dependency)));
     }
 
@@ -143,8 +149,8 @@ final class Selection {
         });
         for (Vertex vertex : graph.order().vertices()) {
             if ((vertex instanceof Vertex.OfOutput && vertex.module().isRoot()) || vertex instanceof Vertex.OfCheck) {
-                List<ResourceBlock> read = graph.dependencies().of(vertex);
-                if (!read.isEmpty() && read.stream().map(Vertex.OfResource::new).allMatch(needed::contains)) {
+                BlockSet read = graph.dependencies().of(vertex);
+                if (!read.isEmpty() && read.blocks().map(Vertex.OfResource::new).allMatch(needed::contains)) {
                     roots.add(vertex);
                 }
             }

@@ -6,7 +6,6 @@ import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.address.Resource;
-import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.analysis.BlockGraph;
 import dev.loam.engine.analysis.CompiledResource;
@@ -283,12 +282,12 @@ public final class PlanJson {
             values.value("values", object.value());
         }
         values.sensitivity("sensitive_values", object.value());
-        List<ResourceBlock> dependencies =
-                object.stored().map(StoredObject::dependencies).orElse(List.of());
+        List<String> dependencies = object.stored()
+                .map(stored -> stored.dependencies().sortedTexts())
+                .orElse(List.of());
         if (!dependencies.isEmpty()) {
             out.writeFieldName("depends_on");
-            out.writeArray(
-                    dependencies.stream().map(ResourceBlock::toString).toArray(String[]::new), 0, dependencies.size());
+            out.writeArray(dependencies.toArray(String[]::new), 0, dependencies.size());
         }
         if (object.stored().filter(StoredObject::tainted).isPresent()) {
             out.writeBooleanField("tainted", true);

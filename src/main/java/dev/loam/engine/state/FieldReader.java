@@ -27,6 +27,10 @@ final class FieldReader {
         return in.hasToken(JsonToken.VALUE_NULL);
     }
 
+    boolean isNumber() {
+        return in.hasToken(JsonToken.VALUE_NUMBER_INT);
+    }
+
     boolean isString() {
         return in.hasToken(JsonToken.VALUE_STRING);
     }

@@ -6,7 +6,6 @@ import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -60,10 +58,7 @@ public final class GroupedRecorder implements StateRecorder {
     private volatile String rescueAdvice = "";
 
     // The writing thread's own.
-    private @Nullable SnapshotWriter writer;
-    private @Nullable ByteBuffer json;
-    private String lineage;
-    private long serial;
+    private @Nullable WriteEncoder encoder;
     private Set<ResourceInstance> storedNotes;
     private boolean hasUnstoredChanges;
 
@@ -75,8 +70,6 @@ public final class GroupedRecorder implements StateRecorder {
         this.outputs = from.state().outputs();
         this.inheritedNotes = new HashSet<>(unresolved);
         this.storedNotes = Set.copyOf(unresolved);
-        this.lineage = from.lineage();
-        this.serial = from.serial();
     }
 
     @Override
@@ -194,37 +187,27 @@ public final class GroupedRecorder implements StateRecorder {
 
     private boolean write(Batch batch) {
         hasUnstoredChanges |= !batch.objects.isEmpty() || batch.outputs.isPresent();
-        boolean startsState = batch.isLast && lineage.isEmpty() && sink.storesEmptyState();
-        if (!hasUnstoredChanges && !startsState && batch.notes.equals(storedNotes)) {
+        boolean needsWhole = batch.isLast
+                && (encoder == null ? from.lineage().isEmpty() && sink.storesEmptyState() : encoder.isMidway());
+        if (!hasUnstoredChanges && !needsWhole && batch.notes.equals(storedNotes)) {
             return lostReason == null;
         }
-        StateSink.Write write = encode(batch);
+        if (encoder == null) {
+            encoder = new WriteEncoder(from);
+        }
+        batch.objects.forEach(encoder::put);
+        batch.outputs.ifPresent(encoder::setOutputs);
+        StateSink.Write write = encoder.next(hasUnstoredChanges, batch.isLast, batch.notes);
         if (lostReason == null && persist(() -> sink.store(write), () -> lastFailingWrite = batch.stored)) {
             storedNotes = batch.notes;
             hasUnstoredChanges = false;
             return true;
         }
         if (batch.hasResults) {
-            persist(() -> rescueAdvice = " " + sink.rescue(write), () -> {});
+            StateSink.Write whole = encoder.next(false, true, batch.notes);
+            persist(() -> rescueAdvice = " " + sink.rescue(whole), () -> {});
         }
         return false;
-    }
-
-    private StateSink.Write encode(Batch batch) {
-        if (writer == null) {
-            writer = new SnapshotWriter(from);
-        }
-        batch.objects.forEach(writer::put);
-        batch.outputs.ifPresent(writer::setOutputs);
-        if (hasUnstoredChanges || lineage.isEmpty()) {
-            lineage = lineage.isEmpty() ? UUID.randomUUID().toString() : lineage;
-            serial++;
-            json = null;
-        }
-        if (json == null) {
-            json = ByteBuffer.wrap(writer.write(lineage, serial));
-        }
-        return new StateSink.Write(lineage, serial, json, batch.notes);
     }
 
     /** Tries until it works, and says whether it did. */

@@ -57,7 +57,13 @@ public final class LocalState implements AutoCloseable {
     /** {@link Snapshot#NONE} if the file is missing or empty. */
     public Snapshot read(Diagnostics diagnostics) {
         try {
-            return StateFormat.decode(locked.read(), diagnostics);
+            byte[] json = locked.read();
+            Snapshot snapshot = StateFormat.decode(json, diagnostics);
+            if (StateFormat.isCompact(json)) {
+                // A long apply was cut off.
+                locked.replace(out -> StateFormat.export(snapshot, out::write));
+            }
+            return snapshot;
         } catch (IOException failure) {
             throw Diagnostic.error("The state cannot be read", file + ": " + failure)
                     .exception();
@@ -111,7 +117,11 @@ public final class LocalState implements AutoCloseable {
                     locked.copyTo(file.resolveSibling(file.getFileName() + ".backup"));
                     backedUp = true;
                 }
-                locked.replace(write.json().array());
+                byte[] text = write.text();
+                locked.replace(
+                        write.changes().isEmpty() && StateFormat.isCompact(text)
+                                ? out -> StateFormat.export(StateFormat.decode(text, new Diagnostics()), out::write)
+                                : out -> out.write(text));
                 failures = 0;
             } catch (IOException failure) {
                 if (++failures < ATTEMPTS) {
@@ -126,7 +136,7 @@ public final class LocalState implements AutoCloseable {
             if (rescueFile == null) {
                 rescueFile = Files.createTempFile("errored-", ".tfstate");
             }
-            Files.write(rescueFile, write.json().array());
+            Files.write(rescueFile, write.text());
             return "The state is saved in %s: copy that over it before the next run.".formatted(rescueFile);
         }
 

@@ -5,8 +5,10 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -31,6 +33,10 @@ final class LockedFile implements Closeable {
     private static final int MOST_REPLACED_KEPT = 32;
     private static final byte[] REPLACED_NOTICE =
             "\nThis file was replaced while it was locked. Open it again.\n".getBytes(StandardCharsets.UTF_8);
+
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
 
     private final Path file;
     private final Deque<FileChannel> replaced = new ArrayDeque<>();
@@ -74,11 +80,11 @@ final class LockedFile implements Closeable {
     /** Atomically, and only if there is any content. */
     synchronized void copyTo(Path target) throws IOException {
         if (channel.size() > 0) {
-            install(read(), target).close();
+            install(out -> out.write(read()), target).close();
         }
     }
 
-    synchronized void replace(byte[] content) throws IOException {
+    synchronized void replace(Content content) throws IOException {
         boolean hasOtherNames =
                 Files.exists(file) && !Files.getAttribute(file, "unix:nlink").equals(1);
         FileChannel old = channel;
@@ -125,7 +131,7 @@ final class LockedFile implements Closeable {
         }
     }
 
-    private FileChannel install(byte[] content, Path target) throws IOException {
+    private FileChannel install(Content content, Path target) throws IOException {
         Path temporary = target.resolveSibling("." + target.getFileName() + ".tmp");
         Files.deleteIfExists(temporary);
         FileChannel successor = FileChannel.open(temporary, CREATE_NEW, READ, WRITE);
@@ -134,7 +140,9 @@ final class LockedFile implements Closeable {
                 Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(file));
             }
             successor.lock();
-            Channels.newOutputStream(successor).write(content);
+            OutputStream out = new BufferedOutputStream(Channels.newOutputStream(successor));
+            content.writeTo(out);
+            out.flush();
             successor.force(true);
             Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
             return successor;

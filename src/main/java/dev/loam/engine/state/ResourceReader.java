@@ -1,19 +1,18 @@
 package dev.loam.engine.state;
 
 import dev.loam.engine.address.Addresses;
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ProviderBlock;
 import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.address.Resource;
-import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.value.Bytes;
-import dev.loam.engine.value.Text;
 import dev.loam.engine.value.ValuePath;
 import java.io.IOException;
 import java.util.Base64;
@@ -25,9 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Function;
 
 /** Reads the resources of one snapshot. Its objects share their providers, dependencies and sensitive paths. */
 final class ResourceReader {
@@ -36,9 +32,10 @@ final class ResourceReader {
     private final Map<ObjectAddress, StoredObject> objects = new LinkedHashMap<>();
     private final Map<String, Map<String, String>> otherFields = new HashMap<>();
     private final Map<String, ProviderInstance> providers = new HashMap<>();
-    private final Map<String, ResourceBlock> blocks = new HashMap<>();
-    private final Map<List<String>, List<ResourceBlock>> dependencyLists = new HashMap<>();
+    private final DependencyReader dependencies;
     private final Map<String, Set<ValuePath>> pathSets = new HashMap<>();
+
+    private boolean readsChanges;
 
     private static final class ResourceEntry {
         String module = "";
@@ -61,7 +58,7 @@ final class ResourceReader {
         final Map<String, String> flat = new HashMap<>();
         Set<ValuePath> sensitivePaths = Set.of();
         Bytes privateData = Bytes.EMPTY;
-        List<ResourceBlock> dependencies = List.of();
+        BlockSet dependencies = BlockSet.EMPTY;
         boolean createBeforeDestroy;
         final Map<String, String> other = new HashMap<>();
 
@@ -80,8 +77,9 @@ final class ResourceReader {
         }
     }
 
-    ResourceReader(FieldReader in, Diagnostics diagnostics) {
+    ResourceReader(FieldReader in, DependencyReader dependencies, Diagnostics diagnostics) {
         this.in = in;
+        this.dependencies = dependencies;
         this.diagnostics = diagnostics;
     }
 
@@ -91,6 +89,24 @@ final class ResourceReader {
 
     Map<String, Map<String, String>> otherFields() {
         return Map.copyOf(otherFields);
+    }
+
+    /** From now on, an object takes the place of the one at its address. */
+    void expectChanges() {
+        readsChanges = true;
+    }
+
+    /** Reads an instance's address and a deposed key, and drops that object. */
+    ObjectAddress readRemoval() throws IOException {
+        List<String> parts = in.array(in::string);
+        if (parts.size() != 2) {
+            throw in.mustBe("an address and a deposed key");
+        }
+        ObjectAddress address = new ObjectAddress(
+                StateFormat.address(parts.getFirst(), "resource instance", Addresses::resourceInstance),
+                Optional.of(parts.getLast()).filter(key -> !key.isEmpty()));
+        objects.remove(address);
+        return address;
     }
 
     /** Reads the resource at the parser and takes in its objects. */
@@ -117,7 +133,7 @@ final class ResourceReader {
             default -> throw in.mustBe("a resource whose mode is \"managed\" or \"data\"");
         };
         Resource resource = new Resource(mode, entry.type, entry.name);
-        add(parse(entry.module, "module", Addresses::moduleInstance), resource, entry);
+        add(StateFormat.address(entry.module, "module", Addresses::moduleInstance), resource, entry);
         return resource;
     }
 
@@ -156,7 +172,7 @@ final class ResourceReader {
                             address,
                             "Provider field missing state",
                             "The state names a provider on neither the resource nor this instance."));
-            if (objects.put(address, object.toObject(provider)) != null) {
+            if (objects.put(address, object.toObject(provider)) != null && !readsChanges) {
                 throw error(
                         address, "Duplicate resource instance in state", "The state holds this object more than once.");
             }
@@ -181,8 +197,7 @@ final class ResourceReader {
                 case "sensitive_attributes" ->
                     object.sensitivePaths = pathSets.computeIfAbsent(in.raw(), SensitivePaths::decode);
                 case "private" -> object.privateData = readPrivate();
-                case "dependencies" ->
-                    object.dependencies = dependencyLists.computeIfAbsent(in.array(in::string), this::dependencies);
+                case "dependencies" -> object.dependencies = dependencies.read();
                 case "create_before_destroy" -> object.createBeforeDestroy = in.bool();
                 default -> object.other.put(field, in.raw());
             }
@@ -224,29 +239,11 @@ final class ResourceReader {
         }
     }
 
-    private List<ResourceBlock> dependencies(List<String> texts) {
-        SortedMap<String, ResourceBlock> sorted = new TreeMap<>(Text.ORDER);
-        for (String text : texts) {
-            ResourceBlock block =
-                    blocks.computeIfAbsent(text, _ -> parse(text, "dependency", Addresses::resourceBlock));
-            sorted.put(text.contains("[") ? block.toString() : text, block);
-        }
-        return List.copyOf(sorted.values());
-    }
-
     private Optional<ProviderInstance> provider(String text) {
         return text.isEmpty()
                 ? Optional.empty()
-                : Optional.of(
-                        providers.computeIfAbsent(text, _ -> parse(text, "provider", Addresses::providerInstance)));
-    }
-
-    private static <T> T parse(String text, String kind, Function<String, T> parser) {
-        try {
-            return parser.apply(text);
-        } catch (DiagnosticException _) {
-            throw StateFormat.invalid("%s is not the address of a %s.".formatted(RawJson.quote(text), kind));
-        }
+                : Optional.of(providers.computeIfAbsent(
+                        text, _ -> StateFormat.address(text, "provider", Addresses::providerInstance)));
     }
 
     private static DiagnosticException error(ObjectAddress address, String summary, String detail) {

@@ -16,20 +16,33 @@ import java.util.TreeMap;
 /** Reads the top level of one snapshot. */
 final class SnapshotReader {
     private final FieldReader in;
+    private final DependencyReader dependencies;
     private final ResourceReader resources;
     private final Map<String, StoredOutput> outputs = new TreeMap<>();
     private final Map<String, String> otherFields = new HashMap<>();
     private boolean hasVersion;
+    private boolean isCompact;
     private String lineage = "";
     private long serial;
 
     SnapshotReader(JsonParser parser, Diagnostics diagnostics) {
         this.in = new FieldReader(parser);
-        this.resources = new ResourceReader(in, diagnostics);
+        this.dependencies = new DependencyReader(in);
+        this.resources = new ResourceReader(in, dependencies, diagnostics);
     }
 
     Snapshot read() throws IOException {
         in.object(this::field);
+        if (isCompact && in.hasMore()) {
+            resources.expectChanges();
+            in.object(name -> {
+                if (name.equals(Journal.REMOVED_FIELD)) {
+                    in.array(resources::readRemoval);
+                } else {
+                    field(name);
+                }
+            });
+        }
         if (in.hasMore()) {
             throw StateFormat.invalid("There is more text after the end of the snapshot.");
         }
@@ -47,7 +60,8 @@ final class SnapshotReader {
 
     private void field(String name) throws IOException {
         switch (name) {
-            case "version" -> checkVersion(in.wholeNumber(Long.MAX_VALUE));
+            case "version" -> readVersion();
+            case DependencyTable.FIELD -> dependencies.readTable();
             case "lineage" -> lineage = in.string();
             case "serial" -> serial = in.wholeNumber(Long.MAX_VALUE);
             case "outputs" -> in.object(this::output);
@@ -56,7 +70,9 @@ final class SnapshotReader {
         }
     }
 
-    private void checkVersion(long version) {
+    private void readVersion() throws IOException {
+        isCompact = in.isString() && in.string().equals(StateFormat.COMPACT_VERSION);
+        long version = isCompact ? StateFormat.VERSION : in.wholeNumber(Long.MAX_VALUE);
         if (version != StateFormat.VERSION) {
             String cure = version > StateFormat.VERSION
                     ? "A newer program wrote it; use a version of Loam that reads it."

@@ -1,10 +1,9 @@
 package dev.loam.engine.state;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.ProviderInstance;
-import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.value.Bytes;
 import dev.loam.engine.value.ValuePath;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -12,7 +11,7 @@ import java.util.Set;
  * One object in the state. Its attributes stay JSON until a provider has upgraded them.
  *
  * @param attributes compact JSON; empty if the object has only the flat form from before Terraform 0.12
- * @param dependencies sorted by their text
+ *
  * @param otherFields fields that Loam does not use, as JSON by name
  */
 public record StoredObject(
@@ -23,6 +22,6 @@ public record StoredObject(
         Map<String, String> flatAttributes,
         Set<ValuePath> sensitivePaths,
         Bytes privateData,
-        List<ResourceBlock> dependencies,
+        BlockSet dependencies,
         boolean createBeforeDestroy,
         Map<String, String> otherFields) {}

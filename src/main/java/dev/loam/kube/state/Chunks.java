@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +30,8 @@ record Chunks(Site site) {
 
     private static final String KEY = "chunk";
     private static final String FORMAT = "loam_chunks";
+    private static final String TAIL = "changes";
+    private static final String TAIL_DIGEST = "changes_sha256";
     private static final int MOST = 2000;
 
     record Piece(Shelf shelf, String name) {}
@@ -75,11 +78,32 @@ record Chunks(Site site) {
                             .formatted(piece.shelf().describe(piece.name()))))
                     .data(KEY));
         }
-        byte[] whole = payload.toByteArray();
-        if (!Names.sha256(whole).equals(manifest.path("sha256").asText())) {
+        byte[] chunked = payload.toByteArray();
+        byte[] tail = tail(manifest);
+        if (!Names.sha256(chunked).equals(manifest.path("sha256").asText())
+                || (manifest.has(TAIL_DIGEST)
+                        && !Names.sha256(tail).equals(manifest.path(TAIL_DIGEST).asText()))) {
             throw new TornException("Its chunks are damaged: they do not match their digest.");
         }
-        return whole;
+        payload.writeBytes(tail);
+        return tail.length == 0 ? chunked : payload.toByteArray();
+    }
+
+    /** A manifest whose payload goes on past its chunks, so that its end can change without them. */
+    static byte[] withTail(byte[] manifest, byte[] tail) {
+        return Json.bytes(((ObjectNode) manifest(manifest)).put(TAIL, tail).put(TAIL_DIGEST, Names.sha256(tail)));
+    }
+
+    static boolean hasTail(byte[] value) {
+        return manifest(value).has(TAIL);
+    }
+
+    private static byte[] tail(JsonNode manifest) {
+        try {
+            return Base64.getDecoder().decode(manifest.path(TAIL).asText());
+        } catch (IllegalArgumentException _) {
+            return new byte[0];
+        }
     }
 
     /** The names come from the state's own, so a forged manifest leads to nothing of another's. */

@@ -11,6 +11,7 @@ import java.util.Set;
  *
  * @param pieces the chunks or Terraform's parts that it was read from
  * @param size of its JSON
+ * @param isMidway whether it is in the form that a long apply writes, which tofu cannot read
  */
 record Contents(
         Snapshot snapshot,
@@ -18,9 +19,10 @@ record Contents(
         Sealer.Seal seal,
         List<Chunks.Piece> pieces,
         List<Diagnostic> warnings,
-        int size) {
+        int size,
+        boolean isMidway) {
     static final Contents NONE = new Contents(
-            Snapshot.NONE, Set.of(), new Sealer.Seal(false, Sealer.KEY_NAME, false), List.of(), List.of(), 0);
+            Snapshot.NONE, Set.of(), new Sealer.Seal(false, Sealer.KEY_NAME, false), List.of(), List.of(), 0, false);
 
     boolean isEmpty() {
         return !snapshot.state().hasManagedObjects() && notes.isEmpty();

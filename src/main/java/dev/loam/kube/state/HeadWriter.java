@@ -18,11 +18,7 @@ final class HeadWriter {
 
     /** A write that is sealed and staged. Sending the very same bytes again is how a lost reply is recognised. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-    private record Prepared(StateSink.Write write, byte[] payload, byte[] notes, Chunks.Staged staged) {
-        boolean hasSnapshotOf(StateSink.Write other) {
-            return write.serial() == other.serial() && write.lineage().equals(other.lineage());
-        }
-    }
+    private record Prepared(StateSink.Write write, byte[] payload, Chunks.Staged staged, byte[] value, byte[] notes) {}
 
     private final Site site;
     private final StateReader reader;
@@ -50,7 +46,7 @@ final class HeadWriter {
     synchronized Contents contents() {
         StateSink.Write write = notYetDecoded;
         if (write != null) {
-            byte[] json = write.json().array();
+            byte[] json = write.text();
             Snapshot snapshot = StateFormat.decode(json, new Diagnostics());
             hasNewSerial |= snapshot.serial() != contents.snapshot().serial();
             contents = new Contents(
@@ -59,7 +55,8 @@ final class HeadWriter {
                     site.sealer().freshSeal(contents.seal().keyName()),
                     pieces,
                     List.of(),
-                    json.length);
+                    json.length,
+                    write.changes().isPresent());
             notYetDecoded = null;
         }
         return contents;
@@ -79,7 +76,7 @@ final class HeadWriter {
     synchronized void store(StateSink.Write write) {
         lock.confirm();
         Prepared next = prepare(write);
-        change(object -> object.withData(Head.KEY, next.staged().value()).withData(Notes.KEY, next.notes()), true);
+        change(object -> object.withData(Head.KEY, next.value()).withData(Notes.KEY, next.notes()), true);
         notYetDecoded = write;
         if (!pieces.equals(next.staged().pieces())) {
             Chunks.discard(pieces);
@@ -94,7 +91,11 @@ final class HeadWriter {
         }
         prepared = null;
         store(new StateSink.Write(
-                snapshot.lineage(), snapshot.serial(), ByteBuffer.wrap(StateFormat.encode(snapshot)), notes));
+                snapshot.lineage(),
+                snapshot.serial(),
+                ByteBuffer.wrap(StateFormat.encode(snapshot)),
+                Optional.empty(),
+                notes));
     }
 
     /** Gives the object a new version, on which any write that a former holder still sends must fail. */
@@ -141,34 +142,39 @@ final class HeadWriter {
         hasNewSerial = false;
     }
 
+    @SuppressWarnings("ReferenceEquality") // The recorder keeps a buffer for as long as it holds.
     private Prepared prepare(StateSink.Write write) {
-        Prepared last = prepared != null && prepared.hasSnapshotOf(write) ? prepared : null;
-        if (last != null && last.write().notes().equals(write.notes())) {
+        Prepared last = prepared != null && prepared.write().json() == write.json() ? prepared : null;
+        if (last != null
+                && last.write().serial() == write.serial()
+                && last.write().notes().equals(write.notes())) {
             return last;
         }
-        byte[] payload = last != null
-                ? last.payload()
-                : site.sealer()
-                        .seal(
-                                write.json().array(),
-                                write.lineage(),
-                                write.serial(),
-                                contents.seal().keyName());
+        byte[] payload = last != null ? last.payload() : seal(write.json().array(), write);
         byte[] notes = write.notes().isEmpty() ? new byte[0] : site.sealer().seal(Notes.toJson(write.notes()));
-        boolean keepsChunks = last != null
-                && payload.length + notes.length > Chunks.ROOM
-                && !last.staged().pieces().isEmpty();
-        Chunks.Staged staged = last != null && keepsChunks
+        int taken = write.changes().isPresent() ? Chunks.ROOM : notes.length;
+        Chunks.Staged staged = last != null
+                        && payload.length + taken > Chunks.ROOM
+                        && !last.staged().pieces().isEmpty()
                 ? last.staged()
                 : new Chunks(site)
                         .stage(
                                 site.drawer(head.kind()),
                                 payload,
-                                notes.length,
+                                taken,
                                 Optional.empty(),
                                 site.isOwner() || head.object().isProtected());
-        prepared = new Prepared(write, payload, notes, staged);
+        byte[] value = write.changes()
+                .map(ByteBuffer::array)
+                .map(changes -> Chunks.withTail(staged.value(), seal(changes, write)))
+                .orElse(staged.value());
+        prepared = new Prepared(write, payload, staged, value, notes);
         return prepared;
+    }
+
+    private byte[] seal(byte[] text, StateSink.Write write) {
+        return site.sealer()
+                .seal(text, write.lineage(), write.serial(), contents.seal().keyName());
     }
 
     private void change(UnaryOperator<KubeObject> change, boolean sendsData) {

@@ -3,10 +3,12 @@ package dev.loam.kube.state;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** The JSON of API objects, envelopes and manifests. */
 final class Json {
@@ -28,6 +30,15 @@ final class Json {
             return MAPPER.readTree(json);
         } catch (IOException _) {
             return MAPPER.missingNode();
+        }
+    }
+
+    /** The values of a text that has several. None for what is not JSON. */
+    static List<JsonNode> parseAll(byte[] json) {
+        try (MappingIterator<JsonNode> values = MAPPER.readerFor(JsonNode.class).readValues(json)) {
+            return values.readAll();
+        } catch (IOException _) {
+            return List.of();
         }
     }
 

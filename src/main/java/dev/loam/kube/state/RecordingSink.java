@@ -24,8 +24,7 @@ record RecordingSink(Site site, StateLock lock, HeadWriter writer) implements St
         Contents stored = writer.contents();
         Set<ResourceInstance> resolved = new HashSet<>(stored.notes());
         resolved.removeAll(write.notes());
-        byte[] content = Recovery.encode(
-                StateFormat.encode(stored.snapshot()), write.json().array(), resolved);
+        byte[] content = Recovery.encode(StateFormat.encode(stored.snapshot()), write.text(), resolved);
         try {
             String place =
                     new Recoveries(site).save(lock.id(), content, writer.head().kind());

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Base64;
@@ -70,7 +71,19 @@ record Sealer(Passphrases passphrases, DerivedKeys keys) {
         if (!isEnvelope(content)) {
             return new Opened(content, new Seal(false, KEY_NAME, encrypts()));
         }
-        JsonNode envelope = Json.parse(content);
+        // Midway through a long apply, its changes follow in an envelope of their own.
+        return Json.parseAll(content).stream()
+                .map(this::open)
+                .reduce((first, next) -> new Opened(
+                        ByteBuffer.allocate(first.content().length + next.content().length)
+                                .put(first.content())
+                                .put(next.content())
+                                .array(),
+                        first.seal()))
+                .orElseThrow(() -> new StateException.Unreadable("Its encrypted envelope is damaged. " + Chunks.CURE));
+    }
+
+    private Opened open(JsonNode envelope) {
         if (!envelope.path("encryption_version").asText().equals("v0")) {
             throw new StateException.Unreadable("It is encrypted in a format that this version of Loam does not know.");
         }

@@ -117,7 +117,8 @@ record StateReader(Site site, ContentsCache cache) {
                     opened.seal(),
                     payload.pieces(),
                     warnings.toList(),
-                    opened.content().length);
+                    opened.content().length,
+                    Chunks.hasTail(head.object().data(Head.KEY)));
         } catch (StateException.Unreadable failure) {
             throw unreadable(head, failure.detail());
         } catch (DiagnosticException failure) {

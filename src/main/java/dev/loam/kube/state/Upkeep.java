@@ -21,6 +21,7 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
         return read.head().exists()
                 && (!Metadata.claimed(object, site.spec()).equals(object)
                         || needsResealing(site, read.head(), read.contents())
+                        || read.contents().isMidway()
                         || stored.recoveryWaits()
                         || !object.annotation(Head.MOVED_FROM).isEmpty());
     }
@@ -31,6 +32,9 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
         if (site().isOwner()) {
             protect(listed);
             reseal(listed);
+            if (writer.contents().isMidway() && !writer.contents().seal().isStale()) {
+                writer.replace(writer.contents().snapshot(), writer.contents().notes());
+            }
         }
         if (writer.head().exists()) {
             sweep(listed);

@@ -2,6 +2,7 @@ package dev.loam.engine.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModulePath;
@@ -22,7 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,14 +35,21 @@ class DestroyOrderTest {
             .map(alias -> new ProviderBlock(ModulePath.ROOT, ProviderSource.BUILT_IN, Optional.of(alias)))
             .toList();
 
+    private static RuntimeException cycle(List<Set<ApplyStep>> cycles) {
+        return Diagnostic.error("Cycle", cycles.toString()).exception();
+    }
+
     @Test
     void reachesWhatANaiveBuilderReaches() {
         int acyclic = 0;
         for (int seed = 0; seed < 400; seed++) {
             List<Member> members = members(new Random(seed));
-            Optional<Dag<ApplyStep>> naive = build(members, steps -> naive(steps, members));
+            Optional<Dag<ApplyStep>> naive = build(members, steps -> {
+                naive(steps, members);
+                return steps.build(DestroyOrderTest::cycle);
+            });
             Optional<Dag<ApplyStep>> joined =
-                    build(members, steps -> new DestroyOrder(steps, members, false).addEdges());
+                    build(members, steps -> new DestroyOrder(members, false).complete(steps, DestroyOrderTest::cycle));
             assertThat(joined.map(graph -> reach(graph, members)))
                     .as("seed %d", seed)
                     .isEqualTo(naive.map(graph -> reach(graph, members)));
@@ -55,12 +63,33 @@ class DestroyOrderTest {
         assertThat(edgesForTwoBlocksOf(400)).isLessThanOrEqualTo(4 * edgesForTwoBlocksOf(100));
     }
 
+    @Test
+    void edgesGrowWithTheLengthOfAChain() {
+        assertThat(edgesForAChainOf(400)).isLessThan(5 * edgesForAChainOf(100));
+    }
+
+    private static long edgesForAChainOf(int length) {
+        List<Member> members = new ArrayList<>();
+        BlockSet earlier = BlockSet.EMPTY;
+        for (int link = 0; link < length; link++) {
+            ResourceInstance instance = instance(ModuleInstance.ROOT, link, 0);
+            members.add(new Member(
+                    new ApplyStep.Destroy(ObjectAddress.current(instance)),
+                    instance,
+                    PROVIDERS.get(link % 2),
+                    earlier,
+                    false));
+            earlier = earlier.plus(List.of(BlockSet.Member.of(instance.block())));
+        }
+        return edges(members);
+    }
+
     private static long edgesForTwoBlocksOf(int size) {
         List<Member> members = new ArrayList<>();
         for (int index = 0; index < size; index++) {
             ResourceInstance first = instance(ModuleInstance.ROOT, 0, index);
             for (ResourceInstance instance : List.of(first, instance(ModuleInstance.ROOT, 1, index))) {
-                List<ResourceBlock> dependencies = instance.equals(first) ? List.of() : List.of(first.block());
+                BlockSet dependencies = instance.equals(first) ? BlockSet.EMPTY : BlockSet.of(Stream.of(first.block()));
                 members.add(new Member(
                         new ApplyStep.Destroy(ObjectAddress.current(instance)),
                         instance,
@@ -75,7 +104,12 @@ class DestroyOrderTest {
                         false));
             }
         }
-        Dag<ApplyStep> graph = build(members, steps -> new DestroyOrder(steps, members, false).addEdges())
+        return edges(members);
+    }
+
+    private static long edges(List<Member> members) {
+        Dag<ApplyStep> graph = build(
+                        members, steps -> new DestroyOrder(members, false).complete(steps, DestroyOrderTest::cycle))
                 .orElseThrow();
         return graph.vertices().stream()
                 .mapToLong(step -> graph.prerequisites(step).size())
@@ -87,9 +121,11 @@ class DestroyOrderTest {
             for (Member other : members) {
                 ModuleInstance here = dependent.instance().module();
                 ModuleInstance there = other.instance().module();
-                boolean depends =
-                        dependent.dependencies().contains(other.instance().block())
-                                && (here.equals(there) || !here.path().equals(there.path()));
+                boolean depends = dependent
+                                .dependencies()
+                                .blocks()
+                                .anyMatch(other.instance().block()::equals)
+                        && (here.equals(there) || !here.path().equals(there.path()));
                 if (depends && dependent.destroys() && other.destroys()) {
                     steps.waitFor(other.step(), dependent.step());
                 } else if ((depends || dependent.instance().equals(other.instance()))
@@ -118,8 +154,10 @@ class DestroyOrderTest {
             for (ModuleInstance module : modules) {
                 for (int index = 0; index < 2; index++) {
                     ResourceInstance instance = instance(module, block, index);
-                    List<ResourceBlock> dependencies =
-                            earlier.stream().filter(_ -> random.nextInt(3) == 0).toList();
+                    BlockSet dependencies = earlier.stream()
+                            .filter(_ -> random.nextInt(3) == 0)
+                            .map(dependency -> BlockSet.of(Stream.of(dependency)))
+                            .reduce(BlockSet.EMPTY, BlockSet::union);
                     if (random.nextBoolean()) {
                         members.add(new Member(
                                 new ApplyStep.Destroy(ObjectAddress.current(instance)),
@@ -150,12 +188,13 @@ class DestroyOrderTest {
                 new InstanceKey.Index(index));
     }
 
-    private static Optional<Dag<ApplyStep>> build(List<Member> members, Consumer<DagBuilder<ApplyStep>> edges) {
+    private static Optional<Dag<ApplyStep>> build(
+            List<Member> members, Function<DagBuilder<ApplyStep>, Dag<ApplyStep>> edges) {
         DagBuilder<ApplyStep> steps = new DagBuilder<>();
         members.forEach(member -> steps.add(member.step()));
-        edges.accept(steps);
+
         try {
-            return Optional.of(steps.build(_ -> Diagnostic.error("Cycle", "").exception()));
+            return Optional.of(edges.apply(steps));
         } catch (DiagnosticException _) {
             return Optional.empty();
         }

@@ -11,9 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
 import java.io.IOException;
+import java.nio.Buffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,6 +70,30 @@ class GroupedRecorderTest {
         assertThat(recorder.finish(Map.of()).objects()).hasSize(2000);
         assertThat(sink.stored).hasSizeLessThanOrEqualTo(2);
         assertThat(snapshot(sink.stored.getLast()).state().objects()).hasSize(2000);
+    }
+
+    @Test
+    void writesBytesInProportionToTheLengthOfAChain() {
+        assertThat(bytesForAChainOf(12_000)).isLessThan(6 * bytesForAChainOf(3_000));
+    }
+
+    private long bytesForAChainOf(int length) {
+        WriteEncoder encoder = new WriteEncoder(Snapshot.NONE);
+        BlockSet earlier = BlockSet.EMPTY;
+        StateSink.Write last = encoder.next(true, false, Set.of());
+        long bytes = 0;
+        for (int link = 0; link < length; link++) {
+            encoder.put(States.address("n" + link), Optional.of(States.dependent("x", earlier)));
+            earlier = earlier.plus(
+                    List.of(BlockSet.Member.of(States.instance("n" + link).block())));
+            StateSink.Write write = encoder.next(true, false, Set.of());
+            bytes += (write.json().equals(last.json()) ? 0 : write.json().capacity())
+                    + write.changes().map(Buffer::capacity).orElse(0);
+            last = write;
+        }
+        assertThat(snapshot(last).state().objects()).hasSize(length);
+        assertThat(snapshot(last)).isEqualTo(snapshot(encoder.next(false, true, Set.of())));
+        return bytes;
     }
 
     @Test
@@ -146,6 +172,6 @@ class GroupedRecorderTest {
     }
 
     private static Snapshot snapshot(StateSink.Write write) {
-        return StateFormat.decode(write.json().array(), new Diagnostics());
+        return StateFormat.decode(write.text(), new Diagnostics());
     }
 }

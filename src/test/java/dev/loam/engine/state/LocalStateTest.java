@@ -15,10 +15,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalStateTest {
     @TempDir
@@ -40,6 +43,29 @@ class LocalStateTest {
                 .isEqualTo("rw-------");
         assertThat(folder.toFile().list())
                 .containsOnly("real.tfstate", "terraform.tfstate", "terraform.tfstate.backup");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void isTofusAgainAfterALongApply(boolean finishes) throws IOException {
+        try (LocalState state = LocalState.lock(file(), "apply")) {
+            StateRecorder recorder = state.recorder(Snapshot.NONE);
+            recorder.record(States.entangled(), Optional.empty());
+            States.create(recorder, "a");
+            assertThat(Files.size(file())).isLessThan(2 << 20);
+            if (finishes) {
+                recorder.finish(Map.of());
+            }
+        }
+        if (!finishes) {
+            try (LocalState state = LocalState.lock(file(), "plan")) {
+                state.read(new Diagnostics());
+            }
+        }
+
+        assertThat(Tofu.run(folder, "state", "list").succeeded().out().lines())
+                .hasSize(41)
+                .contains("terraform_data.a");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.loam.engine.state;
 
 import dev.loam.engine.address.Addresses;
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.address.ResourceInstance;
@@ -13,6 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Small states for tests. */
 public final class States {
@@ -36,7 +40,30 @@ public final class States {
     public static StoredObject object(String id, ProviderInstance provider) {
         String attributes = "{\"id\":\"%s\",\"input\":null,\"output\":null,\"triggers_replace\":null}".formatted(id);
         return new StoredObject(
-                provider, false, 0, attributes, Map.of(), Set.of(), Bytes.EMPTY, List.of(), false, Map.of());
+                provider, false, 0, attributes, Map.of(), Set.of(), Bytes.EMPTY, BlockSet.EMPTY, false, Map.of());
+    }
+
+    public static StoredObject dependent(String id, BlockSet dependencies) {
+        return new StoredObject(
+                BUILT_IN,
+                false,
+                0,
+                object(id).attributes(),
+                Map.of(),
+                Set.of(),
+                Bytes.EMPTY,
+                dependencies,
+                false,
+                Map.of());
+    }
+
+    /** Objects whose lists of dependencies would take 40 MiB. */
+    public static Map<ObjectAddress, Optional<StoredObject>> entangled() {
+        BlockSet heavy = BlockSet.of(Stream.of(instance("n".repeat(1 << 20)).block()));
+        return IntStream.range(0, 40)
+                .boxed()
+                .collect(Collectors.toMap(
+                        index -> address("heavy[" + index + "]"), _ -> Optional.of(dependent("x", heavy))));
     }
 
     /** It does not compress. */

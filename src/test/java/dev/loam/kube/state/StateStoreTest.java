@@ -11,6 +11,7 @@ import static dev.loam.engine.state.States.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.builtin.RemoteStates;
 import dev.loam.engine.state.Snapshot;
@@ -329,7 +330,7 @@ class StateStoreTest extends StoreFixture {
                 Map.of(),
                 Set.of(ValuePath.ROOT.attribute(attribute)),
                 Bytes.EMPTY,
-                List.of(),
+                BlockSet.EMPTY,
                 false,
                 Map.of());
     }

@@ -38,7 +38,9 @@ class StoredLayoutsTest {
         "configmap, CONFIG_MAP, false",
         "chunked, SECRET, false",
         "spilled, SECRET, false",
-        "recovery, SECRET, false"
+        "recovery, SECRET, false",
+        "midway, SECRET, false",
+        "midway-encrypted, SECRET, true"
     })
     void opensAState(String layout, StateKind kind, boolean encrypted) {
         assertWhole(open(layout, kind, encrypted).read());

@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,6 +61,21 @@ class TofuBackendTest extends StoreFixture {
         assertThat(Tofu.run(folder, "apply", "-auto-approve", "-no-color").exitCode())
                 .isOne();
         assertThat(secret(NAME)).isEqualTo(chunked);
+    }
+
+    @Test
+    void tofuFailsOnTheCompactFormAndOnAnApplyThatIsMidway() throws IOException {
+        configure("", "");
+        try (LockedState locked = store().lock("apply", _ -> {})) {
+            locked.recorder(locked.current().snapshot()).record(States.entangled(), Optional.empty());
+        }
+        assertThat(Tofu.run(folder, "state", "list").exitCode()).isOne();
+
+        store().read();
+        Secret compact = secret(NAME);
+        assertThat(stateChunks()).isEmpty();
+        assertThat(Tofu.run(folder, "apply", "-auto-approve").exitCode()).isOne();
+        assertThat(secret(NAME)).isEqualTo(compact);
     }
 
     @Test
