@@ -1,5 +1,6 @@
 package dev.loam.cli;
 
+import dev.loam.engine.install.Limits;
 import dev.loam.operator.OperatorSettings;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -16,6 +17,14 @@ public final class EngineOptions {
             description = "Where caches and working folders go (LOAM_DATA_DIR). Default: ~/.cache/loam.")
     @Nullable
     Path dataDirectory;
+
+    @Option(
+            names = "--cache-gib",
+            paramLabel = "N",
+            converter = Positive.class,
+            description = "How many gibibytes of providers, modules and sources to keep (LOAM_CACHE_GIB). Default: "
+                    + Limits.DEFAULT_CACHE_GIB + ".")
+    int cacheGib = Limits.DEFAULT_CACHE_GIB;
 
     @Option(
             names = "--provider-mirror",
@@ -57,5 +66,9 @@ public final class EngineOptions {
 
     public Optional<String> providerMirror() {
         return Optional.ofNullable(providerMirror).filter(mirror -> !mirror.isEmpty());
+    }
+
+    public Limits limits() {
+        return Limits.withCacheOf(cacheGib);
     }
 }

@@ -9,7 +9,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Reads a setting such as {@code --data-dir} from {@code LOAM_DATA_DIR}. What asks for consent is never a setting. */
 final class EnvironmentDefaults implements IDefaultValueProvider {
-    private static final Set<String> SHARED = Set.of("--data-dir", "--provider-mirror", "--parallelism");
+    private static final Set<String> SHARED = Set.of("--data-dir", "--cache-gib", "--provider-mirror", "--parallelism");
 
     @Override
     public @Nullable String defaultValue(ArgSpec argument) {

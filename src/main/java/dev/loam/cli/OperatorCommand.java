@@ -109,6 +109,7 @@ final class OperatorCommand implements Runnable {
         }
         return new OperatorSettings(
                 engine.dataDirectory(),
+                engine.limits(),
                 engine.providerMirror(),
                 http,
                 Optional.of(namespace).filter(name -> !name.isBlank()),

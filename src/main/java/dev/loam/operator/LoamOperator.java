@@ -71,6 +71,7 @@ final class LoamOperator {
         engine = new Engine(
                 new Engine.Settings(
                         data.resolve("cache"),
+                        settings.limits(),
                         settings.providerMirror(),
                         launcher,
                         true,

@@ -1,5 +1,6 @@
 package dev.loam.operator;
 
+import dev.loam.engine.install.Limits;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import java.util.Set;
  */
 public record OperatorSettings(
         Path dataDirectory,
+        Limits limits,
         Optional<String> providerMirror,
         String http,
         Optional<String> namespace,

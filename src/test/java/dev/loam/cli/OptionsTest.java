@@ -2,6 +2,7 @@ package dev.loam.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.engine.install.Limits;
 import dev.loam.operator.OperatorSettings;
 import dev.loam.testing.Command;
 import dev.loam.testing.Tools;
@@ -27,6 +28,7 @@ class OptionsTest {
     void everySettingIsAFlag() {
         assertThat(settings(
                         "--data-dir=/d",
+                        "--cache-gib=3",
                         "--provider-mirror=/m",
                         "--http=:1",
                         "--operator-namespace=own",
@@ -41,6 +43,7 @@ class OptionsTest {
                         "--local-exec=false"))
                 .isEqualTo(new OperatorSettings(
                         Path.of("/d"),
+                        Limits.withCacheOf(3),
                         Optional.of("/m"),
                         ":1",
                         Optional.of("own"),
@@ -67,6 +70,9 @@ class OptionsTest {
                                 "operator")
                         .err())
                 .contains("'maybe' is not a boolean");
+        assertThat(Command.run(Tools.PROJECT, Map.of("LOAM_CACHE_GIB", "20Gi"), Tools.loam(), "validate")
+                        .err())
+                .contains("'20Gi' is not a whole number");
     }
 
     @Test

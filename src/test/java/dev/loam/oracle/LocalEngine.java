@@ -3,6 +3,7 @@ package dev.loam.oracle;
 import dev.loam.engine.config.VariableInput;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.files.Folder;
+import dev.loam.engine.install.Limits;
 import dev.loam.engine.process.ChildContext;
 import dev.loam.engine.process.Launcher;
 import dev.loam.engine.run.Engine;
@@ -18,6 +19,7 @@ import java.util.Optional;
 public final class LocalEngine {
     private static final Engine ENGINE = new Engine(new Engine.Settings(
             Tools.PROJECT.resolve("target/test-data/engine"),
+            Limits.DEFAULT,
             Optional.of(Tools.MIRROR.toString()),
             Launcher.direct(),
             false,

@@ -58,6 +58,7 @@ final class LocalRun implements AutoCloseable {
                 cancellation);
         engine = new Engine(new Engine.Settings(
                 options.engine.dataDirectory().resolve("cache"),
+                options.engine.limits(),
                 options.engine.providerMirror(),
                 Launcher.direct(),
                 false,

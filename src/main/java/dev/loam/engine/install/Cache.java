@@ -165,8 +165,7 @@ final class Cache {
                 > limit) {
             throw new InstallException(
                     "The cache is full",
-                    "The providers in use leave no room for another. Raise " + Limits.CACHE_VARIABLE
-                            + ", or use fewer versions.");
+                    "The providers in use leave no room for another. Raise --cache-gib (LOAM_CACHE_GIB), or use fewer versions.");
         }
     }
 

@@ -20,11 +20,7 @@ public final class Installer {
             Optional<String> providerMirror,
             boolean confined,
             Map<String, String> environment,
-            Limits limits) {
-        public Settings(Path cacheDirectory, Optional<String> providerMirror, boolean confined) {
-            this(cacheDirectory, providerMirror, confined, System.getenv(), Limits.of(System.getenv()));
-        }
-    }
+            Limits limits) {}
 
     /**
      * What one run brings to an installation.

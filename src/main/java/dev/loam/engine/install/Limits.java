@@ -11,20 +11,11 @@ import dev.loam.engine.diagnostic.DiagnosticException;
  * @param cacheSize above this, what has gone unused the longest is removed
  */
 public record Limits(long sourceSize, int files, long providerSize, long cacheSize) {
-    public static final Limits DEFAULT = new Limits(100L << 20, 20_000, 4L << 30, 20L << 30);
-    static final String CACHE_VARIABLE = "LOAM_CACHE_GIB";
+    public static final int DEFAULT_CACHE_GIB = 20;
+    public static final Limits DEFAULT = withCacheOf(DEFAULT_CACHE_GIB);
 
-    static Limits of(java.util.Map<String, String> environment) {
-        String size = environment.getOrDefault(CACHE_VARIABLE, "");
-        if (size.isEmpty()) {
-            return DEFAULT;
-        }
-        if (!size.matches("[1-9][0-9]{0,5}")) {
-            throw Diagnostic.error(
-                            "Invalid setting", CACHE_VARIABLE + " must be a whole number of gibibytes, such as 20.")
-                    .exception();
-        }
-        return new Limits(DEFAULT.sourceSize, DEFAULT.files, DEFAULT.providerSize, Long.parseLong(size) << 30);
+    public static Limits withCacheOf(int gibibytes) {
+        return new Limits(100L << 20, 20_000, 4L << 30, (long) gibibytes << 30);
     }
 
     public static DiagnosticException tooLarge(String what, long limit) {

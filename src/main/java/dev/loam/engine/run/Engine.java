@@ -12,6 +12,7 @@ import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.eval.RunContext;
 import dev.loam.engine.install.Installation;
 import dev.loam.engine.install.Installer;
+import dev.loam.engine.install.Limits;
 import dev.loam.engine.plugin.Plugins;
 import dev.loam.engine.process.Launcher;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ public final class Engine implements AutoCloseable {
      */
     public record Settings(
             Path cacheDirectory,
+            Limits limits,
             Optional<String> providerMirror,
             Launcher launcher,
             boolean shared,
@@ -47,8 +49,12 @@ public final class Engine implements AutoCloseable {
 
     public Engine(Settings settings, Plugins.Settings pluginSettings) {
         this.settings = settings;
-        this.installer = new Installer(
-                new Installer.Settings(settings.cacheDirectory(), settings.providerMirror(), settings.shared()));
+        this.installer = new Installer(new Installer.Settings(
+                settings.cacheDirectory(),
+                settings.providerMirror(),
+                settings.shared(),
+                System.getenv(),
+                settings.limits()));
         this.plugins = new Plugins(settings.cacheDirectory(), pluginSettings);
     }
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.files.Folder;
+import dev.loam.engine.install.Limits;
 import dev.loam.engine.plan.Plan;
 import dev.loam.engine.plan.PlanOptions;
 import dev.loam.engine.process.ChildContext;
@@ -150,7 +151,13 @@ class RealPlansTest {
 
     private static Plan plan(PlanOptions.Mode mode) throws IOException {
         Engine.Settings settings = new Engine.Settings(
-                cache, Optional.of(Tools.MIRROR.toString()), Launcher.direct(), false, _ -> true, false);
+                cache,
+                Limits.DEFAULT,
+                Optional.of(Tools.MIRROR.toString()),
+                Launcher.direct(),
+                false,
+                _ -> true,
+                false);
         RunInputs inputs = new RunInputs(
                 "test",
                 Folder.unconfined(directory),
