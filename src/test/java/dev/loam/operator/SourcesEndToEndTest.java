@@ -12,17 +12,21 @@ import dev.loam.testing.FluxSources;
 import dev.loam.testing.GitServer;
 import dev.loam.testing.GitSshServer;
 import dev.loam.testing.OperatorProcess;
+import dev.loam.testing.SigningKey;
 import dev.loam.testing.Stacks;
 import dev.loam.testing.TestAuthority;
 import dev.loam.testing.TestRegistry;
 import dev.loam.testing.TestStack;
 import dev.loam.testing.WebServer;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,7 +48,7 @@ class SourcesEndToEndTest {
         flux = new FluxSources(cluster);
         Map<String, String> environment = new HashMap<>(TestAuthority.INSTANCE.environment());
         environment.put("LOAM_PROVIDER_MIRROR", mirror.mirrorUrl());
-        operator = OperatorProcess.start(cluster, environment);
+        operator = OperatorProcess.start(cluster, environment, "--label-selector=!direct");
     }
 
     @AfterAll
@@ -165,6 +169,81 @@ class SourcesEndToEndTest {
                 .isTrue();
         stack.patch("source: {overlay: {outputs.tf: 'output \"word\" { value = upper(local.word) }'}}");
         assertThat(word(stack.awaitReady())).isEqualTo("SECOND");
+    }
+
+    @Test
+    void aWrongSignatureAndATamperedPackageAreRefused() {
+        Map<String, String> environment = new HashMap<>(TestAuthority.INSTANCE.environment());
+        environment.put("LOAM_PROVIDER_MIRROR", "");
+        try (TestRegistry registry = new TestRegistry();
+                var _ = OperatorProcess.start(cluster, environment, "--label-selector=direct")) {
+            byte[] genuine = Archives.provider("null");
+            registry.provider("null", "3.3.0", genuine, new SigningKey());
+            cluster.apply(stacks.namespace(), """
+                    apiVersion: loam.dev/v1alpha1
+                    kind: Stack
+                    metadata: {name: signed, labels: {direct: "yes"}}
+                    spec:
+                      source:
+                        config:
+                          terraform: {required_providers: {"null": {source: "%s/acme/null"}}}
+                          resource: {null_resource: {a: {}}}
+                    """.formatted(registry.host())).succeeded();
+            TestStack stack = stacks.stack("signed");
+            assertThat(TestStack.message(stack.await(Reasons.SOURCE_FAILED)))
+                    .contains("the signature on its checksums is not valid");
+
+            String zip = registry.provider("null", "3.3.0", genuine);
+            registry.server().serve(zip, Archives.zip(Map.of("terraform-provider-null", "#!/bin/sh")));
+            assertThat(TestStack.message(stack.check())).contains("not the one that its publisher lists");
+
+            registry.server().serve(zip, genuine);
+            assertThat(stack.check().state().resources()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aLargeRepositoryLeavesInTheClusterOnlyWhatItsDestroyNeeds(@TempDir Path repositories) {
+        TestStack stack;
+        try (GitServer git = new GitServer(repositories, WebServer.https())) {
+            byte[] noise = new byte[3 << 20];
+            new Random(1).nextBytes(noise);
+            git.commit(
+                    "infra",
+                    Map.of(
+                            "app/bundle.js", Base64.getEncoder().encodeToString(noise),
+                            "envs/prod/main.tf", "module \"net\" { source = \"../../modules/net\" }",
+                            "scripts/down", "#!/bin/sh\necho the net is down\n",
+                            "modules/net/main.tf", """
+                    resource "terraform_data" "a" {
+                      provisioner "local-exec" {
+                        when    = destroy
+                        command = "${path.module}/../../scripts/down"
+                      }
+                    }
+                    """));
+            stack = stacks.create(
+                    "large",
+                    "{source: {git: {url: '%s'}, path: envs/prod}, deletionPolicy: Destroy}"
+                            .formatted(git.url("infra")));
+            stack.awaitReady();
+            Secret stored = storedInputs();
+            String commit = git.commit("infra", Map.of("app/other.js", "unrelated"));
+            assertThat(stack.check().lastAppliedRevision()).endsWith(commit);
+            assertThat(storedInputs()).isEqualTo(stored);
+            assertThat(cluster.kubectl("get", "secrets", "-n", stacks.namespace(), "-o=json")
+                            .out())
+                    .hasSizeLessThan(50_000);
+        }
+        stack.delete().awaitGone();
+        assertThat(operator.log()).contains("the net is down");
+    }
+
+    private Secret storedInputs() {
+        return stacks.client().secrets().inNamespace(stacks.namespace()).list().getItems().stream()
+                .filter(secret -> secret.getMetadata().getName().endsWith("-document-inputs"))
+                .findAny()
+                .orElseThrow();
     }
 
     private static StackStatus awaitCommit(TestStack stack, String commit) {

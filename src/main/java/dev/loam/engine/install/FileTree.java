@@ -17,9 +17,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -77,8 +79,16 @@ public final class FileTree {
         return digest;
     }
 
-    public Set<String> paths() {
-        return entries.keySet();
+    public SortedSet<String> paths() {
+        return entries.navigableKeySet();
+    }
+
+    public Kind kind(String path) {
+        return Objects.requireNonNull(entries.get(path)).kind;
+    }
+
+    public long size(String path) {
+        return Objects.requireNonNull(entries.get(path)).content.length;
     }
 
     public Optional<String> text(String path) {
@@ -100,7 +110,7 @@ public final class FileTree {
     }
 
     /** Follows links as the kernel would. Empty if the path leaves the tree on its way, or never ends. */
-    private Optional<String> resolve(String path) {
+    public Optional<String> resolve(String path) {
         Deque<String> ahead = new ArrayDeque<>(List.of(path.split("/")));
         String reached = "";
         int links = 0;

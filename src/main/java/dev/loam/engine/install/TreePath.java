@@ -51,7 +51,7 @@ public final class TreePath {
         return !path.isEmpty() && path.length() <= LONGEST_PATH && !path.startsWith("/") && path.indexOf(0) < 0;
     }
 
-    static String parent(String path) {
+    public static String parent(String path) {
         return path.substring(0, Math.max(0, path.lastIndexOf('/')));
     }
 

@@ -36,6 +36,11 @@ public final class SourceFiles {
         return tree.digest() + ":" + rootPath;
     }
 
+    /** Without what a destroy cannot need: see {@link Excerpt}. */
+    public SourceFiles excerpt(String inputs) {
+        return new SourceFiles(Excerpt.of(tree, rootPath, inputs), rootPath);
+    }
+
     FileTree tree() {
         return tree;
     }

@@ -3,7 +3,9 @@ package dev.loam.operator.run;
 import dev.loam.api.StackSpec;
 import dev.loam.kube.Documents;
 import dev.loam.kube.HeldPlan;
+import dev.loam.kube.source.SourceFiles;
 import dev.loam.kube.state.SideDocuments;
+import java.nio.charset.StandardCharsets;
 
 /** Keeps ready what a destroy will need when the source is pruned and nothing new can be made in the namespace. */
 record DestroyKit(RunContext context, StateSession session) {
@@ -17,20 +19,34 @@ record DestroyKit(RunContext context, StateSession session) {
             discard();
             return;
         }
-        String digest = memory.digest()
+        String whole = digest(materials, materials.source().files());
+        if (memory.lastInputs.startsWith(whole)) {
+            return;
+        }
+        if (memory.lastInputs.isEmpty()) {
+            documents.reserve(HeldPlan.DOCUMENT);
+        }
+        SourceFiles files = materials
+                .source()
+                .files()
+                .excerpt(new String(Documents.write(materials.spec()), StandardCharsets.UTF_8));
+        String stored = digest(materials, files);
+        // Most commits to a large repository leave this Stack's part as it was.
+        if (!memory.lastInputs.endsWith(stored)) {
+            documents.write(LastInputs.DOCUMENT, Documents.write(LastInputs.of(materials, files)));
+        }
+        memory.lastInputs = whole + " " + stored;
+    }
+
+    private String digest(Materials materials, SourceFiles files) {
+        return session.memory()
+                .digest()
                 .add(context.stack.getMetadata().getUid())
                 .add(Documents.write(materials.spec()))
                 .add(Documents.write(materials.objects()))
-                .add(materials.source().digest())
+                .add(files.digest())
                 .add(Documents.write(materials.source().tokens()))
                 .finish();
-        if (!digest.equals(memory.lastInputs)) {
-            if (memory.lastInputs.isEmpty()) {
-                documents.reserve(HeldPlan.DOCUMENT);
-            }
-            documents.write(LastInputs.DOCUMENT, Documents.write(LastInputs.of(materials)));
-            memory.lastInputs = digest;
-        }
     }
 
     private void discard() {

@@ -6,7 +6,7 @@ import dev.loam.kube.source.SourceFiles;
 import java.util.Map;
 import java.util.Set;
 
-/** All that the last apply was made from, so that the Stack can be destroyed after its source and Secrets are gone. */
+/** What the last apply was made from, so that the Stack can be destroyed after its source and Secrets are gone. */
 @SuppressWarnings("ArrayRecordComponent")
 record LastInputs(
         StackSpec spec,
@@ -18,13 +18,13 @@ record LastInputs(
         Set<String> secrets) {
     static final String DOCUMENT = "inputs";
 
-    static LastInputs of(Materials materials) {
+    static LastInputs of(Materials materials, SourceFiles files) {
         FetchedSource source = materials.source();
         return new LastInputs(
                 materials.spec(),
                 materials.objects(),
                 source.revision(),
-                source.files().toBytes(),
+                files.toBytes(),
                 source.pins(),
                 source.tokens(),
                 source.secrets());

@@ -49,7 +49,7 @@ final class Memory {
 
     NavigableSet<String> secretKeys = new TreeSet<>();
 
-    /** The digest of the stored {@link LastInputs}. Empty if there are none. */
+    /** The digests of the materials, and of their part that is stored as {@link LastInputs}. Empty if there are none. */
     String lastInputs = "";
 
     /** The digests of the warnings that an Event has told of. */
