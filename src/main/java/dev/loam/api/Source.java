@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -97,9 +98,6 @@ public record Source(
         @JsonProperty("ExternalArtifact")
         EXTERNAL_ARTIFACT("ExternalArtifact", "externalartifacts");
 
-        public static final String GROUP = "source.toolkit.fluxcd.io";
-        public static final String VERSION = "v1";
-
         private final String kind;
         private final String plural;
 
@@ -112,8 +110,14 @@ public record Source(
             return kind;
         }
 
-        public String plural() {
-            return plural;
+        public ResourceDefinitionContext definition() {
+            return new ResourceDefinitionContext.Builder()
+                    .withGroup("source.toolkit.fluxcd.io")
+                    .withVersion("v1")
+                    .withKind(kind)
+                    .withPlural(plural)
+                    .withNamespaced(true)
+                    .build();
         }
     }
 

@@ -101,6 +101,10 @@ public record StackStatus(
             changes = Absent.orEmpty(changes);
             risks = Absent.orEmpty(risks);
         }
+
+        public String counts() {
+            return "%d to add, %d to change, %d to destroy".formatted(add, change, destroy);
+        }
     }
 
     public record Change(

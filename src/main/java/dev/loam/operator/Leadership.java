@@ -61,8 +61,11 @@ final class Leadership {
     }
 
     /** Throws if the Lease may not be read, so that a process without the right does not pass for a standby. */
-    void start() {
+    void checkAccess() {
         election.getLock().get(client);
+    }
+
+    void start() {
         campaign();
     }
 

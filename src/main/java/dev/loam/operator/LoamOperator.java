@@ -19,6 +19,7 @@ import dev.loam.operator.schedule.Signatures;
 import dev.loam.operator.schedule.Turns;
 import dev.loam.operator.schedule.Watched;
 import dev.loam.operator.schedule.Watches;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
@@ -52,12 +53,14 @@ final class LoamOperator {
     private final Turns turns;
     private final Operator operator;
     private final Optional<Leadership> leadership;
+    private final Runnable exit;
     private volatile boolean running;
 
     /** @param exit begins the end of the process, and returns at once */
     LoamOperator(OperatorSettings settings, KubernetesClient client, MeterRegistry meters, Runnable exit) {
         this.settings = settings;
         this.client = client;
+        this.exit = exit;
         data = settings.dataDirectory().toAbsolutePath();
         namespace = settings.namespace().orElseGet(() -> Objects.requireNonNullElse(client.getNamespace(), "default"));
         Launcher launcher = Launcher.direct();
@@ -110,12 +113,37 @@ final class LoamOperator {
                 : Optional.empty();
     }
 
+    /** Returns at once, so that probes and SIGTERM are answered while the API server is away. */
     void start() {
+        Thread.ofVirtual()
+                .uncaughtExceptionHandler((_, failure) -> {
+                    LOG.error("The operator cannot start.", failure);
+                    exit.run();
+                })
+                .start(this::begin);
+    }
+
+    private void begin() {
         List<String> folders = StackFolder.uids(data);
+        if (FirstContact.make(this::connect, turns::isClosed)) {
+            folders.stream().filter(uid -> !watches.hadStackAtStart(uid)).forEach(this::deleteFolder);
+            leadership.ifPresentOrElse(Leadership::start, operator::start);
+            running = true;
+        } else if (!turns.isClosed()) {
+            exit.run();
+        }
+    }
+
+    /** The SDK's own watch and the election retry for ever, so what would be refused must show here. */
+    private void connect() {
         watches.start();
-        folders.stream().filter(uid -> !watches.hadStackAtStart(uid)).forEach(this::deleteFolder);
-        leadership.ifPresentOrElse(Leadership::start, operator::start);
-        running = true;
+        leadership.ifPresent(Leadership::checkAccess);
+        settings.labelSelector()
+                .ifPresent(selector -> client.resources(Stack.class)
+                        .inNamespace(
+                                settings.watchedNamespaces().stream().findAny().orElse(namespace))
+                        .withLabelSelector(selector)
+                        .list(new ListOptionsBuilder().withLimit(1L).build()));
     }
 
     /** Returns when every run has saved its results and let go of its lock. */
@@ -148,6 +176,7 @@ final class LoamOperator {
     private void configureProcess(ConfigurationServiceOverrider process) {
         process.withKubernetesClient(client)
                 .withCloseClientOnStop(false)
+                .withStopOnInformerErrorDuringStartup(false)
                 .checkingCRDAndValidateLocalModel(false)
                 .withUseSSAToPatchPrimaryResource(false)
                 .withExecutorService(Executors.newVirtualThreadPerTaskExecutor());

@@ -66,6 +66,15 @@ class ClusterCommandsTest {
     }
 
     @Test
+    void approvingADestroyEndsWell() {
+        TestStack stack = stacks.inline("doomed", "resource \"terraform_data\" \"a\" {}", "deletionPolicy: Destroy");
+        stack.awaitReady();
+        stack.patch("applyPolicy: Manual").delete().await("the destroy plan", status -> status.plan() != null);
+        assertThat(loam("approve", "doomed", "--auto-approve").succeeded().out())
+                .contains("1 to destroy", "doomed is deleted.");
+    }
+
+    @Test
     void reconcileReportsAFailure() {
         stacks.inline("broken", "output \"o\" { value = var.absent }");
         assertThat(refused("reconcile", "broken")).contains("InvalidConfiguration", "main.tf");

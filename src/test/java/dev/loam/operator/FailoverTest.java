@@ -108,6 +108,11 @@ class FailoverTest {
         String before = idOf("before");
         try (OperatorProcess other = startReplica(SHARD + "=b")) {
             Path gate = gate(leader, stack);
+            TestStack downstream = stacks.inline(
+                    "downstream",
+                    "output \"n\" { value = 1 }",
+                    "{retryInterval: 1h, interval: 1h, dependsOn: [{name: app}]}");
+            downstream.await(Reasons.DEPENDENCY_NOT_READY);
             stack.label(SHARD, "b").await(Reasons.STATE_LOCKED);
             open(gate);
             stack.check();
@@ -117,6 +122,7 @@ class FailoverTest {
                     .filteredOn(event -> event.startsWith("Applying"))
                     .hasSize(1);
             assertThat(findGate(folder(other, stack))).isEmpty();
+            downstream.awaitReady();
             roles.setLimit("after", 7);
             stack.check();
             assertThat(other.log()).contains("Corrected drift");

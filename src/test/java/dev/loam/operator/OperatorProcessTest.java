@@ -2,6 +2,7 @@ package dev.loam.operator;
 
 import static dev.loam.testing.TestStack.message;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loam.api.Reasons;
 import dev.loam.testing.Cleanup;
 import dev.loam.testing.ControlPlane;
+import dev.loam.testing.Http;
 import dev.loam.testing.OperatorProcess;
 import dev.loam.testing.Stacks;
 import dev.loam.testing.TestStack;
@@ -19,7 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -27,11 +29,10 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** Operators that stop, start and share the work, on a control plane that audits their calls. */
+/** Operators that stop and start, on a control plane that audits their calls. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OperatorProcessTest {
     private static final String ONE = "resource \"terraform_data\" \"a\" {}\n";
-    private static final String SHARD = "sharding.fluxcd.io/key";
 
     private static Path audit;
     private static ControlPlane cluster;
@@ -59,7 +60,7 @@ class OperatorProcessTest {
     @Test
     @Order(1)
     void aRestartSavesTheApplyKeepsPlanIdsAndRunsOnlyWhatChanged() throws IOException {
-        try (OperatorProcess operator = start()) {
+        try (OperatorProcess operator = start(Map.of("KUBERNETES_REQUEST_RETRY_BACKOFFLIMIT", "1"), stacks)) {
             stacks.configMap("values", Map.of("word", "old"));
             TestStack quiet = stacks.inline(
                     "quiet",
@@ -107,7 +108,7 @@ class OperatorProcessTest {
                     .allMatch(lease -> lease.getSpec().getHolderIdentity() == null);
 
             stacks.configMap("values", Map.of("word", "new"));
-            operator.restart();
+            restartWithoutTheApiServer(operator);
             cut.awaitReady();
             changed.await(
                     "the new word",
@@ -115,63 +116,12 @@ class OperatorProcessTest {
             assertThat(quiet.status().lastCheckTime()).isEqualTo(checked);
             assertThat(held.approve()).isEqualTo(id);
             held.awaitReady();
-
-            cluster.restartApiServer();
-            stacks.configMap("values", Map.of("word", "newest"));
-            changed.await(
-                    "the watches to recover",
-                    status -> status.outputs().get("word").asText().equals("newest"));
-        }
-    }
-
-    @Test
-    @Order(2)
-    void aStackMovesBetweenShardsInMidApplyAndNothingIsAppliedTwice() {
-        try (OperatorProcess first = start("--label-selector=" + SHARD + "=a", "--leader-election");
-                OperatorProcess second = start("--label-selector=" + SHARD + "=b", "--leader-election")) {
-            TestStack moved = stacks.inline("moved", """
-                    resource "terraform_data" "slow" {
-                      provisioner "local-exec" { command = "echo once; sleep 5" }
-                    }
-                    output "id" { value = terraform_data.slow.id }
-                    """, "retryInterval: 1s").label(SHARD, "a");
-            TestStack downstream = stacks.inline(
-                            "downstream",
-                            "variable \"id\" {}\noutput \"id\" { value = var.id }",
-                            "{retryInterval: 1h, interval: 1h, varsFrom: [{stackRef: {name: moved}}]}")
-                    .label(SHARD, "a");
-            moved.await("the apply", status -> status.progress() != null);
-            JsonNode outputs = moved.label(SHARD, "b").awaitReady().outputs();
-            assertThat(downstream.awaitReady().outputs()).isEqualTo(outputs);
-            assertThat(first.log()).containsOnlyOnce("(local-exec): once");
-            assertThat(second.log()).doesNotContain("(local-exec): once");
-        }
-    }
-
-    @Test
-    @Order(3)
-    void aStandbyFinishesWhatADeadLeaderBegan() {
-        try (OperatorProcess leader = start("--leader-election")) {
-            stacks.inline("first", ONE).awaitReady();
-            try (OperatorProcess standby = start("--leader-election")) {
-                TestStack stack = stacks.inline(
-                        "slow",
-                        ONE
-                                + "resource \"time_sleep\" \"slow\" {\n create_duration = \"4s\"\n depends_on = [terraform_data.a]\n}");
-                stack.await(
-                        "the slow step",
-                        status -> status.progress() != null
-                                && status.progress().running().contains("time_sleep.slow"));
-                assertThat(standby.log()).doesNotContain("\"stack\":");
-                leader.kill();
-                assertThat(message(stack.awaitReady())).contains("1 added");
-            }
         }
     }
 
     /** Last, because it takes the CRD away. */
     @Test
-    @Order(4)
+    @Order(2)
     void anOperatorWithRightsInOneNamespaceWorksAndDeletingTheCrdDestroysNothing() throws IOException {
         KubernetesClient client = cluster.client();
         Path identity = cluster.kubeconfigFor(stacks.namespace(), "own");
@@ -186,6 +136,8 @@ class OperatorProcessTest {
                         "--serviceaccount=" + stacks.namespace() + ":own")
                 .succeeded();
         Stacks other = Stacks.on(cluster);
+        assertThatThrownBy(() -> start(Map.of("KUBECONFIG", identity.toString()), other))
+                .hasMessageContainingAll("The operator cannot start", "--watch-namespaces", "forbidden");
         try (var _ = start(Map.of("KUBECONFIG", identity.toString()), stacks);
                 var _ = start(Map.of(), other)) {
             TestStack destroyed = stacks.inline("destroyed", ONE, "deletionPolicy: Destroy");
@@ -210,16 +162,25 @@ class OperatorProcessTest {
         }
     }
 
-    private OperatorProcess start(String... options) {
-        return start(Map.of(), stacks, options);
+    private static void restartWithoutTheApiServer(OperatorProcess operator) {
+        cluster.stopApiServer();
+        CompletableFuture<Void> restart = CompletableFuture.runAsync(operator::restart, Thread::startVirtualThread);
+        try {
+            await().atMost(Duration.ofMinutes(2))
+                    .pollInterval(Duration.ofMillis(500))
+                    .untilAsserted(() -> {
+                        assertThat(operator.log()).contains("The API server does not answer");
+                        assertThat(Http.answers(operator.url() + "/healthz")).isTrue();
+                    });
+            assertThat(Http.answers(operator.url() + "/readyz")).isFalse();
+        } finally {
+            cluster.startApiServer();
+        }
+        restart.join();
     }
 
-    private static OperatorProcess start(Map<String, String> environment, Stacks served, String... options) {
-        return OperatorProcess.start(
-                cluster,
-                environment,
-                Stream.concat(Stream.of("--watch-namespaces=" + served.namespace()), Stream.of(options))
-                        .toArray(String[]::new));
+    private static OperatorProcess start(Map<String, String> environment, Stacks served) {
+        return OperatorProcess.start(cluster, environment, "--watch-namespaces=" + served.namespace());
     }
 
     private static List<String> calls() throws IOException {

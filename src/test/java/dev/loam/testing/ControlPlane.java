@@ -154,11 +154,6 @@ public final class ControlPlane implements AutoCloseable {
         apiServer = launchApiServer().awaitReady(this::isReady);
     }
 
-    public void restartApiServer() {
-        stopApiServer();
-        startApiServer();
-    }
-
     @Override
     public synchronized void close() {
         if (client != null) {

@@ -22,7 +22,10 @@ public final class FluxSources implements AutoCloseable {
                                 .collect(Collectors.joining("---\n")))
                 .succeeded();
         for (Source.FluxKind kind : Source.FluxKind.values()) {
-            cluster.kubectl("wait", "--for=condition=Established", "crd/" + kind.plural() + ".source.toolkit.fluxcd.io")
+            cluster.kubectl(
+                            "wait",
+                            "--for=condition=Established",
+                            "crd/" + kind.definition().getPlural() + ".source.toolkit.fluxcd.io")
                     .succeeded();
         }
     }
@@ -71,7 +74,7 @@ public final class FluxSources implements AutoCloseable {
                   storage: true
                   schema:
                     openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
-            """.formatted(kind.kind(), kind.plural());
+            """.formatted(kind.kind(), kind.definition().getPlural());
     }
 
     @Override

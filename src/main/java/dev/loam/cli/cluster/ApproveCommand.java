@@ -55,8 +55,6 @@ public final class ApproveCommand extends StackCommand {
         Stack now = ClusterOptions.stack(client, stack.name());
         return new RunRequest(client, now)
                 .annotate(Annotations.APPROVE, plan.id())
-                .follow(waiting)
-                .map(RunWatch::conclude)
-                .orElse(0);
+                .follow(waiting);
     }
 }

@@ -23,14 +23,12 @@ final class HeldPlanText {
         Terminal.say("");
         Terminal.say(headline(summary));
         for (StackStatus.Risk risk : summary.risks()) {
-            Terminal.say(
-                    "  " + risk.type() + ": " + (risk.address() == null ? "" : risk.address() + ": ") + risk.message());
+            Terminal.say("  " + risk.type() + ": " + risk.message());
         }
     }
 
     static String headline(StackStatus.PlanSummary plan) {
-        return "Plan %s is held: %d to add, %d to change, %d to destroy."
-                .formatted(plan.id(), plan.add(), plan.change(), plan.destroy());
+        return "Plan " + plan.id() + " is held: " + plan.counts() + ".";
     }
 
     static DiagnosticException none(Stack stack) {

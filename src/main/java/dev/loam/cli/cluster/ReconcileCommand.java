@@ -22,6 +22,6 @@ public final class ReconcileCommand extends StackCommand {
         if (upgrade) {
             request.annotate(Annotations.UPGRADE, Instant.now().toString());
         }
-        return request.follow(waiting).map(RunWatch::conclude).orElse(0);
+        return request.follow(waiting);
     }
 }

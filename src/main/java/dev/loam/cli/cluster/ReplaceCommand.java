@@ -35,8 +35,6 @@ public final class ReplaceCommand extends StackCommand {
                 .collect(Collectors.joining(","));
         return new RunRequest(client, stack)
                 .annotate(Annotations.REPLACE, instances + "@" + Instant.now())
-                .follow(waiting)
-                .map(RunWatch::conclude)
-                .orElse(0);
+                .follow(waiting);
     }
 }

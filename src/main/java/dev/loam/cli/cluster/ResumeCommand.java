@@ -15,10 +15,6 @@ public final class ResumeCommand extends StackCommand {
 
     @Override
     protected int run(KubernetesClient client, Stack stack) {
-        return new RunRequest(client, stack)
-                .suspend(false)
-                .follow(waiting)
-                .map(RunWatch::conclude)
-                .orElse(0);
+        return new RunRequest(client, stack).suspend(false).follow(waiting);
     }
 }

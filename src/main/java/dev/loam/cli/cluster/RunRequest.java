@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
-import java.util.Optional;
 
 /** A change to a Stack that the operator answers with a run. */
 final class RunRequest {
@@ -54,15 +53,15 @@ final class RunRequest {
         client.resource(stack).patch(merge, patch.toString());
     }
 
-    /** Sends it, and returns the Stack after the run; empty if the user does not wait. */
-    Optional<Stack> follow(WaitOptions waiting) {
+    /** Sends it, and returns the exit code. */
+    int follow(WaitOptions waiting) {
         requireActive().send();
         if (waiting.noWait) {
             Terminal.say("Asked for a run of " + stack.name() + ".");
-            return Optional.empty();
+            return 0;
         }
         Terminal.say("Waiting for the operator to run " + stack.name() + ".");
-        return Optional.of(new RunWatch(stack).await(client, waiting.timeout));
+        return new RunWatch(stack).follow(client, waiting.timeout);
     }
 
     static String commandOn(Stack stack, String command) {

@@ -26,7 +26,8 @@ final class RunWatch {
         this.before = before;
     }
 
-    Stack await(KubernetesClient client, Duration timeout) {
+    /** Returns the exit code. */
+    int follow(KubernetesClient client, Duration timeout) {
         Stack after;
         try {
             after = client.resource(before)
@@ -37,15 +38,18 @@ final class RunWatch {
                             "The request stands. If nothing was shown, check that an operator runs and watches this Stack.")
                     .exception();
         }
+        if (after == null && before.isMarkedForDeletion()) {
+            Terminal.succeed(before.name() + " is deleted.");
+            return 0;
+        }
         if (after == null) {
             throw Diagnostic.error("The Stack is gone", "It was deleted before the run ended.")
                     .exception();
         }
-        return after;
+        return conclude(after);
     }
 
-    /** Returns the exit code. */
-    static int conclude(Stack stack) {
+    private static int conclude(Stack stack) {
         StackStatus status = stack.status();
         if (status.plan() != null && (status.holds(Condition.READY) || isHeld(status))) {
             Terminal.say(HeldPlanText.headline(status.plan()) + " See it with: " + RunRequest.commandOn(stack, "diff"));

@@ -8,7 +8,8 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Whether and how long to follow a run. */
 final class WaitOptions {
-    static final String EXIT_CODES = "%nExits 0 if the Stack is Ready, 2 if a plan is held, and 1 on a failure.";
+    static final String EXIT_CODES =
+            "%nExits 0 if the Stack is Ready or its deletion has ended, 2 if a plan is held, and 1 on a failure.";
 
     @Option(names = "--no-wait", description = "Ask for the run, and do not follow it.")
     boolean noWait;

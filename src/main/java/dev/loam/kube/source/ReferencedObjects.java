@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Map;
@@ -54,17 +53,11 @@ public record ReferencedObjects(KubernetesClient client, String namespace) {
 
     Artifact artifact(Source.FluxReference reference) {
         String kind = reference.kind().kind();
-        ResourceDefinitionContext type = new ResourceDefinitionContext.Builder()
-                .withGroup(Source.FluxKind.GROUP)
-                .withVersion(Source.FluxKind.VERSION)
-                .withKind(kind)
-                .withPlural(reference.kind().plural())
-                .withNamespaced(true)
-                .build();
+
         GenericKubernetesResource source = this.<GenericKubernetesResource>read(
                         kind,
                         reference.name(),
-                        () -> client.genericKubernetesResources(type)
+                        () -> client.genericKubernetesResources(reference.kind().definition())
                                 .inNamespace(namespace)
                                 .withName(ObjectNames.checked(reference.name()))
                                 .get())

@@ -37,10 +37,6 @@ public final class PlanSummaries {
                 risks);
     }
 
-    public static String counts(PlanSummary plan) {
-        return "%d to add, %d to change, %d to destroy".formatted(plan.add(), plan.change(), plan.destroy());
-    }
-
     /** Attributes that a change leaves alone do not count: some move at every read, and no approval would ever match. */
     private static String id(Plan plan, List<ResourceChange> visible, List<Risk> risks, Digest digest) {
         digest.add(List.of(

@@ -55,7 +55,7 @@ public record Policy(Stack stack) {
                         "Plan %s (%s) is held. %s%s"
                                 .formatted(
                                         plan.id(),
-                                        PlanSummaries.counts(plan),
+                                        plan.counts(),
                                         why,
                                         planOnly ? "" : howToApprove(plan, usedApproval)),
                         plan,

@@ -7,7 +7,6 @@ import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.apply.ApplyResult;
 import dev.loam.engine.plan.Plan;
 import dev.loam.kube.state.LockedState;
-import dev.loam.operator.policy.PlanSummaries;
 import dev.loam.operator.report.ApplyProgress;
 import dev.loam.operator.report.RunFailure;
 import java.util.Optional;
@@ -27,8 +26,7 @@ record Applying(RunContext context, StateSession session, Workbench bench, Provi
         prepare(plan, summary, approved);
         dropUnwantedCreates(plan, lock.get());
         if (plan.hasChanges()) {
-            String message =
-                    (correctsDrift ? "Correcting drift: " : "Applying: ") + PlanSummaries.counts(summary) + ".";
+            String message = (correctsDrift ? "Correcting drift: " : "Applying: ") + summary.counts() + ".";
             context.report.applying(message, correctsDrift, ApplyProgress.steps(plan));
             context.journal.normal(correctsDrift ? Reasons.DRIFT_DETECTED : "Applying", message + addresses(summary));
         }

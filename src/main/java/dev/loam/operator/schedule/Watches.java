@@ -48,7 +48,7 @@ public final class Watches implements AutoCloseable {
         this.namespaces = namespaces;
     }
 
-    /** Returns when all that exists has been listed. */
+    /** Returns when all that exists has been listed. After a failure it may be called again. */
     public void start() {
         KubernetesClient metadata = MetadataClient.from(client);
         watch(metadata, ResourceDefinitionContext.fromResourceType(Secret.class), Watches::objectVersion);
@@ -72,20 +72,8 @@ public final class Watches implements AutoCloseable {
             return;
         }
         synchronized (this) {
-            if (storesByKind.containsKey(flux.kind().kind())) {
-                return;
-            }
             try {
-                watch(
-                        client,
-                        new ResourceDefinitionContext.Builder()
-                                .withGroup(Source.FluxKind.GROUP)
-                                .withVersion(Source.FluxKind.VERSION)
-                                .withKind(flux.kind().kind())
-                                .withPlural(flux.kind().plural())
-                                .withNamespaced(true)
-                                .build(),
-                        Watches::artifactVersion);
+                watch(client, flux.kind().definition(), Watches::artifactVersion);
             } catch (KubernetesClientException unavailable) {
                 LOG.debug("{} cannot be watched yet: {}", flux.kind().kind(), unavailable.getMessage());
             }
@@ -122,6 +110,9 @@ public final class Watches implements AutoCloseable {
             KubernetesClient through,
             ResourceDefinitionContext type,
             Function<GenericKubernetesResource, String> versionOf) {
+        if (storesByKind.containsKey(type.getKind())) {
+            return;
+        }
         Map<String, VersionStore> stores = new HashMap<>();
         List<SharedIndexInformer<?>> started = new ArrayList<>();
         try {
