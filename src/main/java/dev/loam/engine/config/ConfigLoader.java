@@ -2,6 +2,7 @@ package dev.loam.engine.config;
 
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.files.Folder;
+import dev.loam.engine.hcl.Limits;
 import java.util.List;
 
 /** Reads module trees. One serves the whole process, and keeps the files that it has parsed. */
@@ -28,6 +29,6 @@ public final class ConfigLoader {
      * it would plan to destroy everything.
      */
     public Loaded load(Request request) {
-        return new TreeBuilder(request, parsed).build();
+        return Limits.measured(new TreeBuilder(request, parsed)::build);
     }
 }

@@ -11,6 +11,7 @@ import dev.loam.engine.hcl.Body;
 import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.Hcl;
+import dev.loam.engine.hcl.Limits;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Text;
 import dev.loam.engine.value.Value;
@@ -55,6 +56,10 @@ public final class RootVariables {
      * diagnostics, and throws a {@link DiagnosticException} with all errors.
      */
     public Map<String, Value> resolve(Diagnostics diagnostics) {
+        return Limits.measured(() -> values(diagnostics));
+    }
+
+    private Map<String, Value> values(Diagnostics diagnostics) {
         findings.throwIfErrors();
         diagnostics.addAll(findings.toList());
         Diagnostics errors = new Diagnostics();

@@ -26,6 +26,7 @@ import dev.loam.engine.state.State;
 import dev.loam.engine.state.StoredObject;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
+import dev.loam.engine.value.Memory;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValueJson;
@@ -48,6 +49,11 @@ import java.util.function.Supplier;
 public final class Evaluation implements AutoCloseable {
     private static final Duration APPLY_PATIENCE = Duration.ofSeconds(10);
 
+    /** What the engine keeps for a block in one module instance, and for one instance, besides their values. */
+    private static final long CELL_BYTES = 64;
+
+    private static final long INSTANCE_BYTES = 1024;
+
     /**
      * @param variables the root module's
      * @param stored gives the value of an instance that the walk passes over
@@ -60,6 +66,7 @@ public final class Evaluation implements AutoCloseable {
     private final Functions functions;
     private final ProviderPool providers;
     private final EphemeralResources ephemerals = new EphemeralResources();
+    private final Memory memory = new Memory();
     private final Semaphore permits;
     private final ModuleValues root;
     private final Map<ModulePath, List<ModuleValues>> modules = new ConcurrentHashMap<>();
@@ -207,9 +214,14 @@ public final class Evaluation implements AutoCloseable {
 
     @Override
     public void close() {
-        try (providers) {
+        try (memory;
+                providers) {
             ephemerals.closeAll();
         }
+    }
+
+    Memory memory() {
+        return memory;
     }
 
     Phase phase() {
@@ -245,6 +257,8 @@ public final class Evaluation implements AutoCloseable {
         if (instanceCount.addAndGet(expansion.instances().size()) > Expansion.MAX_INSTANCES) {
             throw Expansion.tooMany(block);
         }
+        memory.add(CELL_BYTES + INSTANCE_BYTES * expansion.instances().size());
+        memory.check();
         if (expansion.marks().contains(Mark.SECRET)) {
             expansion.instances().keySet().forEach(key -> context.secretKeys().add(((InstanceKey.Name) key).value()));
         }
@@ -279,6 +293,7 @@ public final class Evaluation implements AutoCloseable {
         for (ModuleValues module : filled(modules, path)) {
             succeeded &= guard.attempt(module.address::toString, () -> {
                 context.cancellation().check();
+                memory.add(CELL_BYTES);
                 step.accept(module);
             });
         }

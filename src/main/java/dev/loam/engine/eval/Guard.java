@@ -4,6 +4,8 @@ import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
+import dev.loam.engine.hcl.Limits;
+import dev.loam.engine.value.Memory;
 import dev.loam.engine.value.ValueException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,6 +33,11 @@ public record Guard(Diagnostics errors, Diagnostics unknowns) {
             report(errors, failure.diagnostics(), address.get());
         } catch (Cancellation.CancelledException cancelled) {
             errors.add(cancelled.diagnostic());
+        } catch (Memory.ExhaustedException exhausted) {
+            // Every later step fails alike, and one message is enough.
+            if (exhausted.isFirst() || !errors.hasErrors()) {
+                errors.add(Limits.outOfMemory(exhausted));
+            }
         } catch (ValueException misfit) {
             report(errors, List.of(Diagnostic.error("Invalid value", misfit.describe() + ".")), address.get());
         } catch (RuntimeException | StackOverflowError bug) {

@@ -18,6 +18,7 @@ import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
+import dev.loam.engine.value.Weights;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +31,9 @@ public final class Instance {
     private final Cell cell;
     private final ResourceInstance address;
     private final Scope scope;
+
+    /** The weight of its configuration, once that has been counted. */
+    private volatile long counted;
 
     Instance(
             Evaluation evaluation,
@@ -65,11 +69,18 @@ public final class Instance {
 
     public void publish(Value value) {
         cell.publish(address.key(), value);
+        if (counted > 0) {
+            // Not judged here: an object that has been made must still be provisioned.
+            evaluation.memory().addCopies(Math.max(0, Weights.of(value) - counted));
+        }
     }
 
     /** Its arguments, with their marks. Only an ephemeral resource or a write-only argument may be given an ephemeral value. */
     public Value configuration() {
         Value configuration = resource.body().evaluate(scope);
+        counted = Weights.of(configuration);
+        evaluation.memory().addCopies(counted);
+        evaluation.memory().check();
         evaluation.context().hidden().accept(configuration);
         if (resource.mode() != Resource.Mode.EPHEMERAL
                 && configuration.deepMarks().contains(Mark.EPHEMERAL)) {

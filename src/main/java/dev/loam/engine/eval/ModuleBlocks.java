@@ -19,6 +19,7 @@ import dev.loam.engine.hcl.Scope;
 import dev.loam.engine.schema.SchemaValues;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Value;
+import dev.loam.engine.value.Weights;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,9 +42,11 @@ final class ModuleBlocks {
                             .arguments()
                             .get(name))
                     .map(Body.Attribute::expression);
-            value = variable.accept(
-                    argument.map(given -> Evaluator.evaluate(given, evaluation.callScope(module))),
-                    argument.map(Expression::range).orElse(variable.range()));
+            value = evaluation
+                    .memory()
+                    .keep(() -> variable.accept(
+                            argument.map(given -> Evaluator.evaluate(given, evaluation.callScope(module))),
+                            argument.map(Expression::range).orElse(variable.range())));
         } else if (!validating) {
             value = evaluation.rootVariable(name);
         }
@@ -84,6 +87,10 @@ final class ModuleBlocks {
                             "To export the output \"%s\" on purpose, add sensitive = true to it.".formatted(name))
                     .exception();
         }
+        if (module.path.isRoot()) {
+            evaluation.memory().addCopies(Weights.of(value));
+            evaluation.memory().check();
+        }
         module.outputs.put(name, declared(value, output.sensitive(), output.ephemeral()));
     }
 
@@ -121,6 +128,8 @@ final class ModuleBlocks {
                         provider.body()
                                 .orElseThrow()
                                 .evaluate(evaluation.scope(module).with(names))));
+        configurations.values().forEach(configuration -> evaluation.memory().addCopies(Weights.of(configuration)));
+        evaluation.memory().check();
         configurations.values().forEach(evaluation.context().hidden());
         return configurations;
     }

@@ -17,6 +17,7 @@ import dev.loam.engine.hcl.Expression.Traversal;
 import dev.loam.engine.hcl.HclFunction;
 import dev.loam.engine.hcl.Scope;
 import dev.loam.engine.value.Mark;
+import dev.loam.engine.value.Memory;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
 import java.util.Optional;
@@ -54,6 +55,11 @@ final class ModuleScope implements Scope {
     @Override
     public Cancellation cancellation() {
         return evaluation.context().cancellation();
+    }
+
+    @Override
+    public Memory memory() {
+        return evaluation.memory();
     }
 
     private Resolved resource(Resource resource, int steps, Traversal traversal) {

@@ -10,7 +10,9 @@ import dev.loam.engine.function.Functions;
 import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.HclFunction;
 import dev.loam.engine.provider.Provider;
+import dev.loam.engine.value.Meter;
 import dev.loam.engine.value.Value;
+import dev.loam.engine.value.Weights;
 import java.util.Map;
 
 /** Finds the functions that providers offer. */
@@ -42,6 +44,7 @@ record ProviderFunctions(RunContext context, Phase phase, ProviderPool pool) {
         HclFunction.Eager external =
                 Functions.external(signature, arguments -> provider.call(function.name(), signature, arguments));
         return (HclFunction.Eager) arguments -> {
+            Meter.foresee(arguments.stream().mapToLong(Weights::of).sum() * 2);
             arguments.forEach(context.hidden());
             return external.call(arguments);
         };

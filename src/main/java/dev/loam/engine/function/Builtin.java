@@ -4,6 +4,8 @@ import dev.loam.engine.hcl.HclFunction;
 import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
+import dev.loam.engine.value.Meter;
+import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.UnknownValue;
 import dev.loam.engine.value.Value;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * here, so a body meets only what its parameters say that they accept.
  */
 record Builtin(String name, Signature signature, Function<Arguments, Value> body) {
+    /** Bytes for each character of an argument: enough for its code points and a result. */
+    private static final long WORKING_SPACE = 8;
+
     enum Accepts {
         NULL,
         UNKNOWN,
@@ -110,6 +115,9 @@ record Builtin(String name, Signature signature, Function<Arguments, Value> body
                         accepts.contains(Accepts.LATE_MARKS) ? earlyMarks : Marks.union(earlyMarks, value.deepMarks());
                 value = Marks.strip(value);
             }
+            if (value instanceof StringValue(String text)) {
+                Meter.foresee(WORKING_SPACE * text.length());
+            }
             untyped |= Shapes.isUntyped(value) && !accepts.contains(Accepts.UNTYPED);
             unknown |= !value.isKnown() && !accepts.contains(Accepts.UNKNOWN);
             values.add(value);
@@ -143,6 +151,7 @@ record Builtin(String name, Signature signature, Function<Arguments, Value> body
         try {
             return Conversion.convert(value, type);
         } catch (ValueException failure) {
+            failure.throwIfPastLimit();
             throw new HclFunction.ArgumentException(
                     index, value.isHidden() ? "it cannot be converted to " + type.describe() : failure.describe());
         }

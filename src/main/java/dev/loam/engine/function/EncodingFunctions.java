@@ -196,6 +196,7 @@ final class EncodingFunctions {
         try {
             return ValueJson.decodeUntyped(arguments.string(0));
         } catch (ValueException failure) {
+            failure.throwIfPastLimit();
             throw arguments.reject(0, "it cannot be read as JSON", failure.describe());
         }
     }

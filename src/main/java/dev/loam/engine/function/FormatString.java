@@ -48,6 +48,7 @@ final class FormatString {
             try {
                 result.append(verb.apply(values.get(position)));
             } catch (ValueException failure) {
+                failure.throwIfPastLimit();
                 throw arguments.reject(
                         position,
                         "it does not suit its place in the format",

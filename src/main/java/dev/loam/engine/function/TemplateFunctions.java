@@ -9,10 +9,12 @@ import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.Expressions;
 import dev.loam.engine.hcl.Hcl;
 import dev.loam.engine.hcl.HclFunction;
+import dev.loam.engine.hcl.Limits;
 import dev.loam.engine.hcl.Scope;
 import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
+import dev.loam.engine.value.Meter;
 import dev.loam.engine.value.Text;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
@@ -91,7 +93,11 @@ final class TemplateFunctions {
                     : onFreshStack(template, scope);
             return wasStripped(arguments) ? Marks.remove(result, Mark.SECRET) : result.marked(arguments.outerMarks());
         } catch (DiagnosticException failure) {
-            if (fromSecret || arguments.given(0).isHidden()) {
+            boolean hidden = fromSecret || arguments.given(0).isHidden();
+            if (failure instanceof Limits.ExceededException limit) {
+                throw hidden ? limit.withoutPlace() : limit;
+            }
+            if (hidden) {
                 throw arguments.reject(
                         0, "the template has an error, which is not shown because this argument is hidden");
             }
@@ -137,7 +143,7 @@ final class TemplateFunctions {
             return new TemplateScope(variables, site.functions(), site.caller(), 1);
         }
         if (outer.depth() >= DEEPEST) {
-            throw new ValueException("templates call each other past the recursion limit of " + DEEPEST);
+            throw ValueException.pastLimit("templates call each other past the recursion limit of " + DEEPEST);
         }
         return new TemplateScope(variables, site.functions(), outer.outermost(), outer.depth() + 1);
     }
@@ -145,7 +151,8 @@ final class TemplateFunctions {
     /** Each nested template has a thread, so that no stack holds more than one template's nesting. */
     private static Value onFreshStack(Template template, Scope scope) {
         try {
-            return CompletableFuture.supplyAsync(() -> evaluateInFull(template, scope), Thread::startVirtualThread)
+            return CompletableFuture.supplyAsync(
+                            Meter.carry(() -> evaluateInFull(template, scope)), Thread::startVirtualThread)
                     .join();
         } catch (CompletionException failure) {
             throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
@@ -156,6 +163,8 @@ final class TemplateFunctions {
     private static Value evaluateInFull(Template template, Scope scope) {
         try {
             return Evaluator.evaluate(template.expression(), scope);
+        } catch (Limits.ExceededException limit) {
+            throw limit;
         } catch (DiagnosticException failure) {
             throw new DiagnosticException(failure.diagnostics());
         }

@@ -48,6 +48,7 @@ final class YamlReader {
         } catch (YamlEngineException | IllegalArgumentException failure) {
             throw arguments.reject(0, "it cannot be read as YAML", failure.getMessage());
         } catch (ValueException failure) {
+            failure.throwIfPastLimit();
             throw arguments.reject(0, "it cannot be read as YAML", "line " + reader.line + ": " + failure.describe());
         }
     }

@@ -2,9 +2,13 @@ package dev.loam.engine.hcl;
 
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.value.Meter;
 
 /** What one expression has produced so far, against the {@link Limits}. */
 final class Budget {
+    /** For each character, since a buffer doubles as it grows. */
+    private static final long BUFFER_BYTES = 3;
+
     private long elements;
     private long characters;
 
@@ -17,6 +21,7 @@ final class Budget {
 
     void spendCharacters(int count, SourceRange range) {
         characters += count;
+        Meter.spend(BUFFER_BYTES * count);
         if (characters > Limits.TEMPLATE_CHARACTERS) {
             throw exceeded(
                     range, "The templates of one expression can write " + Limits.TEMPLATE_CHARACTERS + " characters.");

@@ -32,9 +32,7 @@ final class Calls {
                     () -> sentence("Argument " + (failure.index() + 1) + " of " + call.name() + " is invalid: "
                             + failure.getMessage()));
         } catch (ValueException failure) {
-            if (failure.isPastLimit()) {
-                throw failure;
-            }
+            failure.throwIfPastLimit();
 
             return evaluation.fail(
                     call,

@@ -5,6 +5,8 @@ import dev.loam.engine.diagnostic.SourceRange;
 import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Marks;
+import dev.loam.engine.value.Memory;
+import dev.loam.engine.value.Meter;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
@@ -24,6 +26,7 @@ import java.util.function.Supplier;
 final class Evaluation {
     private final List<Problem> problems = new ArrayList<>();
     private final Budget budget;
+    private final Meter meter = Meter.current();
     private final boolean readsJsonTemplates;
     private Value splatElement = Value.UNKNOWN;
 
@@ -33,10 +36,15 @@ final class Evaluation {
     }
 
     Value value(Expression expression, Scope scope) {
+        long before = meter.used();
         try {
-            return dispatch(expression, scope);
+            return meter.settle(before, dispatch(expression, scope));
         } catch (ValueException failure) {
             throw Limits.tooLarge(expression.range(), failure);
+        } catch (Memory.ExhaustedException failure) {
+            throw failure.isFirst()
+                    ? new Limits.ExceededException(Limits.outOfMemory(failure).at(expression.range()))
+                    : failure;
         }
     }
 
@@ -144,9 +152,7 @@ final class Evaluation {
         try {
             return Conversion.convert(value, type);
         } catch (ValueException failure) {
-            if (failure.isPastLimit()) {
-                throw failure;
-            }
+            failure.throwIfPastLimit();
             fail(source, scope, summary, "", () -> "This value is unsuitable: " + failure.describe() + ".");
             return Value.unknown(type);
         }

@@ -44,8 +44,10 @@ public final class Evaluator {
     private Evaluator() {}
 
     public static Value evaluate(Expression expression, Scope scope) {
-        Evaluation evaluation = new Evaluation(scope, true);
-        return evaluation.orThrow(evaluation.value(expression, scope));
+        return scope.memory().measure(() -> {
+            Evaluation evaluation = new Evaluation(scope, true);
+            return evaluation.orThrow(evaluation.value(expression, scope));
+        });
     }
 
     /** Without names or functions. A string in JSON is then plain text and no template. */

@@ -3,6 +3,7 @@ package dev.loam.engine.hcl;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.SourceFile;
 import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.value.Meter;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -16,6 +17,7 @@ public final class Hcl {
     /** A name that ends in {@code .json} selects the JSON syntax. */
     public static Body parseFile(String name, byte[] content) {
         checkSize(name, content.length);
+        Meter.spend(content.length);
         if (content.length >= 2 && ((content[0] == -1 && content[1] == -2) || (content[0] == -2 && content[1] == -1))) {
             throw Diagnostic.error(
                             startOf(name), "Invalid character encoding", "This file is UTF-16. Save it as UTF-8.")

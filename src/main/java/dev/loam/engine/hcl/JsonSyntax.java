@@ -11,6 +11,7 @@ import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.SourceFile;
 import dev.loam.engine.diagnostic.SourceRange;
 import dev.loam.engine.value.BoolValue;
+import dev.loam.engine.value.Meter;
 import dev.loam.engine.value.NumberValue;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueException;
@@ -95,6 +96,7 @@ final class JsonSyntax {
     }
 
     private Expression value(int depth) throws IOException {
+        Meter.spend(2 * Limits.SYNTAX_NODE);
         if (depth > Limits.NESTING_DEPTH) {
             throw Limits.tooDeep(token(1));
         }

@@ -4,6 +4,7 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.SourceFile;
 import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.value.Meter;
 import org.jspecify.annotations.Nullable;
 
 /** Finds tokens on demand, one ahead of the parser, because templates are read by other rules from the same text. */
@@ -152,6 +153,7 @@ final class Lexer {
     }
 
     SourceRange range(int start, int end) {
+        Meter.spend(Limits.SYNTAX_NODE);
         if (place.end() - place.start() != text.length()) {
             return place;
         }

@@ -1,6 +1,7 @@
 package dev.loam.engine.hcl;
 
 import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.value.Memory;
 import dev.loam.engine.value.Value;
 import java.util.Map;
 
@@ -14,6 +15,11 @@ public interface Scope {
     HclFunction function(Expression.Call call);
 
     Cancellation cancellation();
+
+    /** Where what its expressions make is counted. A scope that is used only within another need not say. */
+    default Memory memory() {
+        return Memory.UNMEASURED;
+    }
 
     /** This scope with more root names, which hide its own. */
     default Scope with(Map<String, Value> names) {
@@ -33,6 +39,11 @@ public interface Scope {
             @Override
             public Cancellation cancellation() {
                 return outer.cancellation();
+            }
+
+            @Override
+            public Memory memory() {
+                return outer.memory();
             }
         };
     }

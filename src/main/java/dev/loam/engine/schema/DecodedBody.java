@@ -43,7 +43,7 @@ public final class DecodedBody {
 
     /** An object of the schema's type, with dynamic blocks expanded. Throws a {@link DiagnosticException} with all its errors. */
     public Value evaluate(Scope scope) {
-        return BodyEvaluation.evaluate(layout, scope);
+        return scope.memory().keep(() -> BodyEvaluation.evaluate(layout, scope));
     }
 
     /** The place in the source nearest to a part of the value, for a provider's complaint. */

@@ -8,6 +8,7 @@ record Contents(boolean whollyKnown, Set<Mark> marks, long size, int depth) {
     private static final Contents EMPTY = new Contents(true, Set.of(), 1, 1);
 
     static Contents of(List<Value> members) {
+        Meter.spend(Weights.COLLECTION + (long) Weights.MEMBER * members.size());
         if (members.isEmpty()) {
             return EMPTY;
         }

@@ -14,6 +14,7 @@ public abstract sealed class Mapping implements Value permits MapValue, ObjectVa
     private final NameMap<Value> entries;
     private final Contents contents;
     private int hash;
+    private long weight;
 
     Mapping(Map<String, ? extends Value> given) {
         this.entries = NameMap.of(given);
@@ -41,6 +42,13 @@ public abstract sealed class Mapping implements Value permits MapValue, ObjectVa
 
     final NameMap<Value> sorted() {
         return entries;
+    }
+
+    final long weight() {
+        if (weight == 0) {
+            weight = Weights.ofCollection(entries.values()) + entries.lengthOfNames();
+        }
+        return weight;
     }
 
     final Contents contents() {

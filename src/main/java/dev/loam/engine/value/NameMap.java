@@ -49,6 +49,14 @@ final class NameMap<V> extends AbstractMap<String, V> implements SortedMap<Strin
         return new NameMap<>(names, replacements);
     }
 
+    long lengthOfNames() {
+        long length = 0;
+        for (String name : names) {
+            length += name.length();
+        }
+        return length;
+    }
+
     String nameAt(int position) {
         return names[position];
     }

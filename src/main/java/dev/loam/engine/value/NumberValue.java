@@ -35,6 +35,7 @@ public final class NumberValue implements Value, Comparable<NumberValue> {
         this.precision = precision;
         this.negative = negative;
         this.infinite = infinite;
+        Meter.spend(weight());
     }
 
     public static NumberValue of(long number) {
@@ -308,5 +309,9 @@ public final class NumberValue implements Value, Comparable<NumberValue> {
     @Override
     public Type type() {
         return Type.NUMBER;
+    }
+
+    long weight() {
+        return wide == null ? Weights.NUMBER : 3L * Weights.NUMBER + precision / Byte.SIZE;
     }
 }

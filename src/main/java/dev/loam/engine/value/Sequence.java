@@ -11,6 +11,7 @@ public abstract sealed class Sequence implements Value permits ListValue, SetVal
     private final List<Value> elements;
     private final Contents contents;
     private int hash;
+    private long weight;
 
     Sequence(List<Value> elements) {
         this.elements = elements;
@@ -31,6 +32,13 @@ public abstract sealed class Sequence implements Value permits ListValue, SetVal
             changed.add(change.apply(element));
         }
         return Members.areSame(elements, changed) ? this : withElements(changed);
+    }
+
+    final long weight() {
+        if (weight == 0) {
+            weight = Weights.ofCollection(elements);
+        }
+        return weight;
     }
 
     final Contents contents() {

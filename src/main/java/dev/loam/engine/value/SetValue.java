@@ -24,6 +24,8 @@ public final class SetValue extends Sequence {
             size += ValueLimits.sizeOf(member);
         }
         ValueLimits.checkSize(size);
+        // The order of elements that are collections comes from their text.
+        Meter.foresee(element instanceof Type.Primitive ? 0 : 32 * size);
         List<Value> plain = new ArrayList<>(elements);
         if (!marks.isEmpty()) {
             plain.replaceAll(Marks::strip);

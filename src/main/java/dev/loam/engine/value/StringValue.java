@@ -6,6 +6,7 @@ public record StringValue(String text) implements Value {
     public StringValue {
         ValueLimits.checkStringLength(text.length());
         text = Text.normalize(text);
+        Meter.spend(Weights.STRING + text.length());
     }
 
     @Override

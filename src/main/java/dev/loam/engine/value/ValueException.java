@@ -22,13 +22,15 @@ public final class ValueException extends RuntimeException {
         this.pastLimit = pastLimit;
     }
 
-    static ValueException pastLimit(String problem) {
+    public static ValueException pastLimit(String problem) {
         return new ValueException(ValuePath.ROOT, problem, true);
     }
 
-    /** Whether one of the {@link ValueLimits} refused it. Tofu might have a result, so {@code try} must not fall back. */
-    public boolean isPastLimit() {
-        return pastLimit;
+    /** Where one of the {@link ValueLimits} refused it, tofu might have a result, so {@code try} must not fall back. */
+    public void throwIfPastLimit() {
+        if (pastLimit) {
+            throw this;
+        }
     }
 
     public ValuePath path() {

@@ -16,6 +16,11 @@ public final class ValueLimits {
     /** Far above {@link #MAX_SIZE}, since one empty list can have a type of a million parts. */
     static final long MAX_TYPE_SIZE = 1L << 31;
 
+    /** Bytes of working space: a buffer that doubles as it grows, and the copy that is made of it. */
+    private static final int BUILDING_A_CHARACTER = 4;
+
+    private static final int BUILDING_A_MEMBER = 64;
+
     private ValueLimits() {}
 
     public static void checkStringLength(long length) {
@@ -23,6 +28,7 @@ public final class ValueLimits {
             throw ValueException.pastLimit(
                     "the string would be longer than the limit of " + MAX_STRING_LENGTH + " characters");
         }
+        Meter.foresee(BUILDING_A_CHARACTER * length);
     }
 
     public static void checkElements(long count) {
@@ -30,6 +36,7 @@ public final class ValueLimits {
             throw ValueException.pastLimit(
                     "the collection would have more than the limit of " + MAX_ELEMENTS + " elements");
         }
+        Meter.foresee(BUILDING_A_MEMBER * count);
     }
 
     public static void checkSize(long size) {
