@@ -15,6 +15,7 @@ import dev.loam.operator.policy.Digest;
 import dev.loam.operator.report.Metrics;
 import dev.loam.operator.run.Runner;
 import dev.loam.operator.run.Services;
+import dev.loam.operator.schedule.MemoryBudget;
 import dev.loam.operator.schedule.Signatures;
 import dev.loam.operator.schedule.Turns;
 import dev.loam.operator.schedule.Watched;
@@ -41,6 +42,7 @@ import org.slf4j.LoggerFactory;
 final class LoamOperator {
     private static final Logger LOG = LoggerFactory.getLogger(LoamOperator.class);
     private static final Duration SLOW_RUN = Duration.ofSeconds(3);
+    private static final Duration LONG_STANDSTILL = Duration.ofSeconds(5);
 
     private final OperatorSettings settings;
     private final KubernetesClient client;
@@ -81,6 +83,7 @@ final class LoamOperator {
                         new AllowedProviders(settings.allowedProviders()),
                         settings.localExec()),
                 Plugins.Settings.shared()
+                        .withMemoryBudget(Long.MAX_VALUE)
                         .withGuard(
                                 settings.alwaysMutualTls()
                                         ? Plugins.Guard.MUTUAL_TLS
@@ -101,6 +104,7 @@ final class LoamOperator {
                 new StackSources(client, engine.installer()),
                 states,
                 metrics,
+                new MemoryBudget(MemoryBudget.available(), LONG_STANDSTILL),
                 (inNamespace, name) -> watches.version(new Watched(Watched.SECRET, inNamespace, name)),
                 data,
                 settings.parallelism());

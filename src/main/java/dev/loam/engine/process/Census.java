@@ -1,25 +1,29 @@
 package dev.loam.engine.process;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 
-/** Ends the runs that have too many processes and threads. It reads the process table only when enough were made for that to be possible. */
+/** Knows the runs that have processes in the sandbox, and holds them to their limits for as long as there are any. */
 final class Census {
     private static final Duration INTERVAL = Duration.ofMillis(50);
 
-    private final int limit;
+    /** Looks at the runs, by the ids of their sessions, and refuses those that are past its limit. */
+    interface Watch {
+        void look(Map<Long, Children> runs);
+    }
+
+    private final List<Watch> watches;
     private final Map<Long, Children> runsBySession = new ConcurrentHashMap<>();
     private boolean watching;
-    private long lastId;
-    private long largestRunAtMost;
 
-    Census(int limit) {
-        this.limit = limit;
+    Census(RunLimits limits) {
+        watches = List.of(
+                new TaskWatch(limits.tasks()),
+                new MemoryWatch(limits.memory()),
+                new DiskWatch(limits.disk(), limits.files()));
     }
 
     synchronized void count(SandboxedProcess process, Children run) {
@@ -38,33 +42,8 @@ final class Census {
 
     private void watch() {
         while (keepWatching()) {
-            java.util.concurrent.locks.LockSupport.parkNanos(INTERVAL.toNanos());
-            largestRunAtMost += madeSinceLastLook();
-            if (largestRunAtMost > limit) {
-                largestRunAtMost = takeCensus();
-            }
+            LockSupport.parkNanos(INTERVAL.toNanos());
+            watches.forEach(watch -> watch.look(runsBySession));
         }
-    }
-
-    private long madeSinceLastLook() {
-        try {
-            String load = Files.readString(Path.of("/proc/loadavg")).strip();
-            long before = lastId;
-            lastId = Long.parseLong(load.substring(load.lastIndexOf(' ') + 1));
-            return lastId >= before && lastId > 0 ? lastId - before : limit + 1L;
-        } catch (IOException | NumberFormatException cannotTell) {
-            return limit + 1L;
-        }
-    }
-
-    private int takeCensus() {
-        Map<Children, Integer> tasks = new HashMap<>();
-        for (ProcessTable.Row row : ProcessTable.read()) {
-            Children run = runsBySession.get(row.session());
-            if (run != null && tasks.merge(run, row.threads(), Integer::sum) > limit) {
-                run.refuse("The run had more than %d processes and threads, which is the limit.".formatted(limit));
-            }
-        }
-        return tasks.values().stream().max(Integer::compare).orElse(0);
     }
 }

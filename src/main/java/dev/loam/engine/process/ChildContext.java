@@ -12,4 +12,13 @@ import java.util.Map;
  * @param readable the folders that a sandbox lets it read, besides those and the system's
  */
 public record ChildContext(
-        Path workingDirectory, Map<String, String> environment, List<Path> writable, List<Path> readable) {}
+        Path workingDirectory,
+        Map<String, String> environment,
+        List<Path> writable,
+        List<Path> readable,
+        Tenant tenant) {
+    public ChildContext(
+            Path workingDirectory, Map<String, String> environment, List<Path> writable, List<Path> readable) {
+        this(workingDirectory, environment, writable, readable, Tenant.ALONE);
+    }
+}

@@ -78,21 +78,29 @@ public final class Children implements AutoCloseable {
     }
 
     /**
-     * Starts a program that may also read the given folder.
+     * Starts a provider, once there is memory for it. It may also read the given folder.
      *
      * @param environment what it gets on top of the run's environment, given its temporary folder
      */
     public Child start(
             Path program, Path readable, Function<Path, Map<String, String>> environment, Consumer<String> lines)
             throws IOException {
-        Path temporary = Keeper.get().newTemporaryFolder();
-        Map<String, String> whole = new HashMap<>(context.environment());
-        whole.putAll(environment.apply(temporary));
-        return launch(
-                List.of(program.toAbsolutePath().toString()),
-                new ChildContext(context.workingDirectory(), whole, List.of(temporary), List.of(readable, program)),
-                temporary,
-                lines);
+        Runnable release = context.tenant().awaitMemory(program);
+        try {
+            Path temporary = Keeper.get().newTemporaryFolder();
+            Map<String, String> whole = new HashMap<>(context.environment());
+            whole.putAll(environment.apply(temporary));
+            Child child = launch(
+                    List.of(program.toAbsolutePath().toString()),
+                    new ChildContext(context.workingDirectory(), whole, List.of(temporary), List.of(readable, program)),
+                    temporary,
+                    lines);
+            var _ = child.exitCode().thenRun(release);
+            return child;
+        } catch (IOException failure) {
+            release.run();
+            throw failure;
+        }
     }
 
     /** Runs the action once the processes have ended; at once if they have. */
@@ -114,6 +122,12 @@ public final class Children implements AutoCloseable {
         if (refusal.compareAndSet(null, reason + " Loam ended the run's processes.")) {
             Attendants.THREADS.execute(() -> endAll(false));
         }
+    }
+
+    /** All that its processes may write: the run's own folders, then their temporary ones. */
+    List<Path> folders() {
+        return Stream.concat(context.writable().stream(), started.stream().map(Child::temporaryFolder))
+                .toList();
     }
 
     Optional<String> refusal() {

@@ -1,8 +1,10 @@
 package dev.loam.engine.process;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +44,11 @@ public final class Launcher {
                                     + failure.getMessage())
                     .exception();
         }
+    }
+
+    /** The container's limit in bytes, or else the machine's memory. */
+    public static long totalMemory() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     }
 
     private void tryOut() throws IOException {

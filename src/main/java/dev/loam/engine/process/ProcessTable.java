@@ -3,6 +3,8 @@ package dev.loam.engine.process;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -10,7 +12,7 @@ import java.util.Optional;
 
 /** The processes that {@code /proc} lists; none on a system without it. */
 final class ProcessTable {
-    record Row(long group, long session, int threads) {}
+    record Row(String pid, long group, long session, int threads) {}
 
     private ProcessTable() {}
 
@@ -25,6 +27,21 @@ final class ProcessTable {
         return rows;
     }
 
+    /** The bytes that it holds and that no file backs. Zero if it has ended. */
+    static long memory(String pid) {
+        try {
+            return Files.readAllLines(Path.of("/proc", pid, "status"), StandardCharsets.ISO_8859_1).stream()
+                    .filter(line -> line.startsWith("RssAnon:") || line.startsWith("RssShmem:"))
+                    .mapToLong(line ->
+                            Long.parseLong(line.substring(line.indexOf(':') + 1, line.length() - "kB".length())
+                                            .strip())
+                                    << 10)
+                    .sum();
+        } catch (IOException endedMeanwhile) {
+            return 0;
+        }
+    }
+
     private static Optional<Row> row(String pid, byte[] buffer) {
         try (InputStream stat = new java.io.FileInputStream("/proc/" + pid + "/stat")) {
             String line = new String(buffer, 0, Math.max(0, stat.read(buffer)), StandardCharsets.ISO_8859_1);
@@ -32,7 +49,7 @@ final class ProcessTable {
             return fields.length < 20
                     ? Optional.empty()
                     : Optional.of(new Row(
-                            Long.parseLong(fields[3]), Long.parseLong(fields[4]), Integer.parseInt(fields[18])));
+                            pid, Long.parseLong(fields[3]), Long.parseLong(fields[4]), Integer.parseInt(fields[18])));
         } catch (IOException endedMeanwhile) {
             return Optional.empty();
         }

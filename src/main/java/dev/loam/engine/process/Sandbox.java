@@ -15,24 +15,16 @@ final class Sandbox implements Spawner {
     private static final int ROUNDS_OF_KILLING = 100;
     private static final long ROUND_MILLISECONDS = 20;
 
-    /**
-     * @param tasks processes and threads of one run
-     * @param output bytes that one process prints
-     */
-    record Limits(int tasks, long output) {
-        static final Limits USUAL = new Limits(2048, 256 << 20);
-    }
-
     private final int abi;
     private final List<Path> system;
-    private final Limits limits;
+    private final RunLimits limits;
     private final Census census;
 
-    Sandbox(int abi, List<Path> system, Limits limits) throws IOException {
+    Sandbox(int abi, List<Path> system, RunLimits limits) throws IOException {
         this.abi = abi;
         this.system = system;
         this.limits = limits;
-        this.census = new Census(limits.tasks());
+        this.census = new Census(limits);
         // The launching thread shares a child's Landlock domain for a moment. This keeps the child out of its /proc
         // entries.
         Linux.require(Syscall.PRCTL, PR_SET_DUMPABLE, 0);
@@ -48,7 +40,7 @@ final class Sandbox implements Spawner {
         if (!Linux.has(RestrictedLaunch.NEWEST_FUNCTION)) {
             throw new IOException("The C library is not glibc 2.34 or newer.");
         }
-        return new Sandbox(Landlock.abi(), SystemFiles.without(SystemFiles.USUAL, hidden), Limits.USUAL);
+        return new Sandbox(Landlock.abi(), SystemFiles.without(SystemFiles.USUAL, hidden), RunLimits.usual());
     }
 
     @Override

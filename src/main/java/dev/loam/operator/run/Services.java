@@ -4,6 +4,7 @@ import dev.loam.engine.run.Engine;
 import dev.loam.kube.source.StackSources;
 import dev.loam.kube.state.StateStores;
 import dev.loam.operator.report.Metrics;
+import dev.loam.operator.schedule.MemoryBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.function.BiFunction;
@@ -19,6 +20,7 @@ public record Services(
         StackSources sources,
         StateStores states,
         Metrics metrics,
+        MemoryBudget memory,
         BiFunction<String, String, String> objectVersions,
         Path dataDirectory,
         int parallelism) {}

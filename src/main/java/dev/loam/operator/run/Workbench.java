@@ -32,9 +32,16 @@ final class Workbench implements AutoCloseable {
     private final Optional<Identity> identity;
     private final Optional<String> identityProblem;
     private final Run run;
+    private final Tenancy tenancy;
     private final Map<String, Value> variables;
 
-    private Workbench(Materials materials, Optional<Identity> identity, Optional<String> identityProblem, Run run) {
+    private Workbench(
+            Materials materials,
+            Optional<Identity> identity,
+            Optional<String> identityProblem,
+            Run run,
+            Tenancy tenancy) {
+        this.tenancy = tenancy;
         this.materials = materials;
         this.identity = identity;
         this.identityProblem = identityProblem;
@@ -80,11 +87,14 @@ final class Workbench implements AutoCloseable {
                     : Optional.empty();
             identity.filter(_ -> !context.stack.isMarkedForDeletion()).ifPresent(Identity::issue);
             environment.putAll(materials.inputs().environment());
+            Tenancy tenancy = new Tenancy(context, folder);
+            undo.push(tenancy::close);
             ChildContext children = new ChildContext(
                     files.workingDirectory(),
                     environment,
                     List.of(folder.root(), home),
-                    identity.isPresent() ? List.of(credentials) : List.of());
+                    identity.isPresent() ? List.of(credentials) : List.of(),
+                    tenancy);
             Run run = context.services
                     .engine()
                     .open(new RunInputs(
@@ -101,7 +111,7 @@ final class Workbench implements AutoCloseable {
                             context.redactor::hide,
                             context.cancellation));
             undo.push(run::close);
-            Workbench bench = new Workbench(materials, identity, identityProblem, run);
+            Workbench bench = new Workbench(materials, identity, identityProblem, run, tenancy);
             bench.variables.values().forEach(context.redactor::hide);
             undo.clear();
             return bench;
@@ -146,7 +156,7 @@ final class Workbench implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
+        try (tenancy) {
             run.close();
         } finally {
             identity.ifPresent(Identity::close);

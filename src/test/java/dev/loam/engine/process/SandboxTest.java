@@ -3,7 +3,6 @@ package dev.loam.engine.process;
 import static dev.loam.engine.process.ChildrenTest.isRunning;
 import static dev.loam.engine.process.ChildrenTest.shell;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.loam.engine.address.Resource;
@@ -53,13 +52,13 @@ class SandboxTest {
         return new ChildContext(own, Map.of("PATH", "/usr/bin:/bin"), List.of(own), List.of(shared));
     }
 
-    private static Launcher sandbox(int abi, List<Path> system, Sandbox.Limits limits) throws IOException {
+    private static Launcher sandbox(int abi, List<Path> system, RunLimits limits) throws IOException {
         return new Launcher(new Sandbox(Math.min(abi, Landlock.abi()), system, limits));
     }
 
     private Children.Exit sandboxed(int abi, String script) throws IOException {
         try (Children children =
-                sandbox(abi, SystemFiles.USUAL, Sandbox.Limits.USUAL).open(context())) {
+                sandbox(abi, SystemFiles.USUAL, RunLimits.usual()).open(context())) {
             return shell(children, script);
         }
     }
@@ -129,7 +128,7 @@ class SandboxTest {
                 "kill %d"
             })
     void cannotReachAnotherProcess(String template) throws IOException {
-        try (Children neighbour = sandbox(NEWEST, SystemFiles.USUAL, Sandbox.Limits.USUAL)
+        try (Children neighbour = sandbox(NEWEST, SystemFiles.USUAL, RunLimits.usual())
                 .open(Providers.context(root.resolve("other"), Map.of("SECRET", "MARKER")))) {
             String pid = shell(neighbour, "sleep 600 >/dev/null 2>&1 & echo $!").output();
             String script = template.replace("%d", pid);
@@ -175,7 +174,7 @@ class SandboxTest {
     void saysTrulyWhetherItGuardsSockets(int abi) throws IOException {
         try (var server = java.nio.channels.ServerSocketChannel.open(java.net.StandardProtocolFamily.UNIX);
                 Children children =
-                        sandbox(abi, SystemFiles.USUAL, Sandbox.Limits.USUAL).open(context())) {
+                        sandbox(abi, SystemFiles.USUAL, RunLimits.usual()).open(context())) {
             server.bind(java.net.UnixDomainSocketAddress.of(root.resolve("other/socket")));
 
             var exit = shell(
@@ -209,10 +208,9 @@ class SandboxTest {
                 Map.of("KUBECONFIG", mounted.resolve("config").toString()));
         String script = "cd ../system; cat tool loam/kube/config loam/kube/client.key shortcut/config";
 
-        try (Children guarded = sandbox(NEWEST, SystemFiles.without(folders, hidden), Sandbox.Limits.USUAL)
+        try (Children guarded = sandbox(NEWEST, SystemFiles.without(folders, hidden), RunLimits.usual())
                         .open(context());
-                Children unguarded =
-                        sandbox(NEWEST, folders, Sandbox.Limits.USUAL).open(context())) {
+                Children unguarded = sandbox(NEWEST, folders, RunLimits.usual()).open(context())) {
             assertThat(shell(guarded, script).output()).startsWith("readable").doesNotContain("MARKER");
             assertThat(shell(unguarded, script).output()).contains("MARKER");
         }
@@ -258,19 +256,6 @@ class SandboxTest {
                     .orElseThrow();
         } catch (IOException ended) {
             return "";
-        }
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "'for i in $(seq 40); do sleep 600 & done; wait', more than 20 processes and threads",
-        "yes, printed more than 1 MiB"
-    })
-    void aRunPastALimitIsEnded(String script, String reason) throws IOException {
-        try (Children children = sandbox(NEWEST, SystemFiles.USUAL, new Sandbox.Limits(20, 1 << 20))
-                .open(context())) {
-            assertThat(shell(children, script).output()).contains(reason);
-            assertThatThrownBy(() -> shell(children, ":")).hasMessageContaining(reason);
         }
     }
 

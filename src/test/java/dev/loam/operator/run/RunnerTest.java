@@ -29,7 +29,7 @@ class RunnerTest {
                     throw new NoClassDefFoundError("injected");
                 });
         Services services = new Services(
-                stacks.client(), null, null, states, new Metrics(new SimpleMeterRegistry()), null, null, 1);
+                stacks.client(), null, null, states, new Metrics(new SimpleMeterRegistry()), null, null, null, 1);
         StatusWriter status = new StatusWriter(stacks.client(), second);
         status.abandon();
 

@@ -1,0 +1,84 @@
+package dev.loam.engine.process;
+
+import static dev.loam.engine.process.ChildrenTest.shell;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each script would end well within a minute if nothing stopped it. */
+class RunLimitsTest {
+    private static final String HOLD =
+            "perl -e '$n = %d << 20; $a = q(x); $a x= $n; $| = 1; print qq(held\\n); sleep 30'";
+
+    @TempDir
+    Path root;
+
+    private final Launcher launcher;
+
+    private record Team(String team, AtomicBoolean full) implements Tenant {
+        @Override
+        public Runnable awaitMemory(Path provider) {
+            return () -> {};
+        }
+
+        @Override
+        public void filledDisk() {
+            full.set(true);
+        }
+    }
+
+    RunLimitsTest() throws IOException {
+        launcher = new Launcher(new Sandbox(
+                Landlock.abi(), SystemFiles.USUAL, new RunLimits(20, 1 << 20, () -> 190 << 20, 16 << 20, 100)));
+    }
+
+    private Children run(Team team) {
+        return launcher.open(new ChildContext(root, Map.of("PATH", "/usr/bin:/bin"), List.of(root), List.of(), team));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            for i in $(seq 40); do sleep 30 & done; wait              | more than 20 processes and threads | false
+            head -c 2000000 /dev/zero; sleep 30                       | printed more than 1 MiB            | false
+            perl -e '$a = q(x); $a x= 250 << 20; sleep 30'            | all runs together is 190 MiB       | false
+            sleep .3; head -c 9M /dev/zero > a; cp a $TMPDIR; sleep 30 | limit of 16 MiB                   | true
+            touch $(seq 101); sleep 30                                | limit of 100 files                 | true
+            """)
+    void aRunPastALimitIsEnded(String script, String reason, boolean filledDisk) throws IOException {
+        Team team = new Team("a", new AtomicBoolean());
+        try (Children children = run(team)) {
+            assertThat(shell(children, script).output()).contains(reason);
+            assertThatThrownBy(() -> shell(children, ":")).hasMessageContaining(reason);
+            assertThat(team.full().get()).isEqualTo(filledDisk);
+        }
+    }
+
+    @Test
+    void theTeamThatHoldsTheMostMemoryLosesItsLargestRun() throws IOException {
+        Team greedy = new Team("greedy", new AtomicBoolean());
+        try (Children other = run(new Team("other", new AtomicBoolean()));
+                Children small = run(greedy);
+                Children large = run(greedy)) {
+            holdInBackground(other, 80);
+            holdInBackground(small, 45);
+
+            assertThat(shell(large, HOLD.formatted(70)).output()).contains("MiB of memory");
+            assertThat(List.of(other, small)).allMatch(run -> run.refusal().isEmpty());
+        }
+    }
+
+    private static void holdInBackground(Children run, int mebibytes) throws IOException {
+        assertThat(shell(run, "(%s &) | head -1".formatted(HOLD.formatted(mebibytes) + " 2>/dev/null"))
+                        .output())
+                .isEqualTo("held");
+    }
+}
