@@ -78,11 +78,68 @@ class DerivedSecretsTest {
     }
 
     @Test
+    void literalsInAConfigurationFromASecretAreHidden() {
+        String secretFile = """
+                variable "preset" { default = "derived-marker-default" }
+                variable "settings" {
+                  type    = object({ word = optional(string, "derived-marker-optional") })
+                  default = {}
+                }
+                locals { word = "derived-marker-local" }
+                resource "terraform_data" "keyed" {
+                  for_each = toset(["derived-marker-key"])
+                  input    = { text = "derived-marker-${each.key}", pin = 7654321 }
+                }
+                resource "terraform_data" "counted" { count = 2 }
+                module "child" { source = "./child" }
+                """;
+        String json = "{\"output\": {\"json\": {\"value\": [\"derived-marker-json\"]}}}";
+        stacks.secret("files", Map.of("secret.tf", secretFile, "more.tf.json", json));
+        TestStack stack = stacks.inline("literals", """
+                output "local" { value = upper(local.word) }
+                output "preset" { value = var.preset }
+                output "optional" { value = var.settings.word }
+                output "plain" { value = "visible" }
+                """, """
+                retryInterval: 1h
+                applyPolicy: Manual
+                source: {overlay: {child/main.tf: 'locals {}'}}
+                vars: {settings: {}}
+                filesFrom: [{secretRef: {name: files}, path: .}]
+                outputs: {secretName: outputs}
+                """);
+        assertThat(verdict(stack).plan()).as(message(stack.status())).isNotNull();
+        assertNoMarker(stack, stack.heldPlan());
+        assertThat(stack.heldPlan().toString()).doesNotContain("7654321");
+        stack.approve();
+        assertThat(stack.awaitReady().outputs()).hasToString("{\"plain\":\"visible\"}");
+        assertThat(stacks.secret("outputs").orElseThrow()).containsEntry("local", "DERIVED-MARKER-LOCAL");
+
+        int line = (int) secretFile.lines().count();
+        for (String mistake : List.of(
+                "output \"a\" { value = derived-marker }",
+                "output \"a\" { value = 1 derived-marker }",
+                "output \"a\" { value = tonumber(\"derived-marker\") }",
+                "output \"a\" { value = terraform_data.keyed[\"derived-marker\"] }",
+                "terraform { required_version = \"derived-marker\" }",
+                "data \"local_file\" \"a\" { filename = \"derived-marker\" }")) {
+            stacks.secret("files", Map.of("secret.tf", secretFile + mistake));
+            assertThat(message(stack.check()))
+                    .as(mistake)
+                    .contains("secret.tf:" + (line + 1))
+                    .doesNotContain("derived-marker");
+        }
+        assertNoMarker(stack, "");
+    }
+
+    @Test
     void anOutputStaysHiddenInOtherStacksAndWhenItChangesOrGoes() {
         TestStack stack = stacks.inline("outputs", """
                 variable "word" {}
                 output "changed" { value = upper(var.word) }
+                output "open" { value = "open" }
                 output "removed" { value = { inner = [title(var.word)] } }
+                output "truth" { value = var.word == "guess" }
                 output "marked" {
                   value     = "derived-marker-sensitive"
                   sensitive = true
@@ -96,9 +153,18 @@ class DerivedSecretsTest {
                 }
                 output "changed" { value = data.terraform_remote_state.a.outputs.changed }
                 output "marked" { value = data.terraform_remote_state.a.outputs.marked }
-                output "plain" { value = length(data.terraform_remote_state.a.outputs) }
-                """);
-        assertThat(reader.awaitReady().outputs()).hasToString("{\"plain\":3}");
+                output "plain" { value = length(keys(data.terraform_remote_state.a.outputs)) }
+                output "open" { value = upper(data.terraform_remote_state.a.outputs.open) }
+                locals { read = data.terraform_remote_state.a.outputs }
+                output "computed" { value = strrev(local.read.changed) }
+                output "sensitive" { value = strrev(local.read.marked) }
+                output "truth" { value = local.read.truth }
+                resource "terraform_data" "keyed" { for_each = toset([substr(local.read.marked, 0, 16)]) }
+                """, "outputs: {secretName: read}");
+        assertThat(reader.awaitReady().outputs()).hasToString("{\"open\":\"OPEN\",\"plain\":5}");
+        assertThat(reader.check().outputs()).hasToString("{\"open\":\"OPEN\",\"plain\":5}");
+        assertThat(stacks.secret("read").orElseThrow()).containsEntry("computed", "REKRAM-DEVIRED");
+        assertNoMarker(reader, "");
 
         stack.patch("{suspend: true}")
                 .edit("output \"changed\" { value = \"open\" }")

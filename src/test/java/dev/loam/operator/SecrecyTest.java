@@ -82,6 +82,15 @@ class SecrecyTest {
                 .doesNotContain("\u001b");
         assertThat(Stacks.operator().log()).contains("got (hidden)");
         assertNoMarker(stack, "");
+
+        stack.edit("""
+                resource "terraform_data" "a" {
+                  provisioner "local-exec" { command = "echo u:$TOKEN | base64; echo $TOKEN | od -An -tx1; exit 1" }
+                }
+                """);
+        assertThat(message(stack.await(Reasons.APPLY_FAILED)))
+                .containsPattern("\\(hidden\\)=*\\s+\\(hidden\\)")
+                .doesNotContain("dTptYXJr", "6d 61");
     }
 
     @Test

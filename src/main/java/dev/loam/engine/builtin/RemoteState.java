@@ -12,6 +12,7 @@ import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.StateFormat;
 import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Mapping;
+import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Text;
 import dev.loam.engine.value.Type;
@@ -145,7 +146,14 @@ final class RemoteState {
                         "No stored state was found for the given workspace in the given backend.")
                 .exception());
         Map<String, Value> outputs = new HashMap<>(entries(arguments.get("defaults")));
-        snapshot.state().outputs().forEach((name, output) -> outputs.put(name, output.value()));
+        // tofu shows a sensitive output here. The operator, whose folders are confined, hides it and changes no rule.
+        snapshot.state()
+                .outputs()
+                .forEach((name, output) -> outputs.put(
+                        name,
+                        output.sensitive() && folder.root().isPresent()
+                                ? output.value().marked(Mark.SECRET)
+                                : output.value()));
         Map<String, Value> result = new HashMap<>(arguments.entries());
         result.put("outputs", Value.object(outputs));
         return Value.object(result);
@@ -157,7 +165,12 @@ final class RemoteState {
                 : text(config, "workspace_dir").orElse("terraform.tfstate.d") + "/" + workspace + "/terraform.tfstate";
         try {
             byte[] json = folder.kind(path) == Folder.Kind.ABSENT ? new byte[0] : folder.read(path);
-            return json.length == 0 ? Optional.empty() : Optional.of(StateFormat.decode(json, new Diagnostics()));
+            return json.length == 0
+                    ? Optional.empty()
+                    : Optional.of(StateFormat.decode(json, new Diagnostics()))
+                            .map(snapshot -> folder.isSecret(json)
+                                    ? RemoteStates.hidingOutputs(snapshot, (_, _) -> true)
+                                    : snapshot);
         } catch (IOException failure) {
             throw Diagnostic.error("Error loading state", "The remote state cannot be read: " + failure.getMessage())
                     .exception();

@@ -38,7 +38,8 @@ record ModuleFiles(List<Body> primary, List<Body> overrides, String digest) {
             String path = directory.equals(".") ? name : directory + "/" + name;
             errors.attempt(() -> {
                 if (!isDirectory(folder, path)) {
-                    ParsedFiles.Parsed file = parsed.parse(path, content(folder, path));
+                    byte[] content = content(folder, path);
+                    ParsedFiles.Parsed file = parsed.parse(path, content, folder.isSecret(content));
                     (stem.equals("override") || stem.endsWith("_override") ? overrides : primary).add(file.body());
                     digests.add(file.digest());
                 }

@@ -66,7 +66,7 @@ final class NamedValues {
         try {
             Value value = type.convert(Evaluator.constant(written));
             if (nullable || !value.isNull()) {
-                return value;
+                return Evaluator.writtenAt(written.range(), value);
             }
             problem = "The default cannot be null when nullable is false.";
         } catch (ValueException failure) {

@@ -15,10 +15,10 @@ final class ParsedFiles {
     private final LinkedHashMap<String, Parsed> recent = new LinkedHashMap<>(64, 0.75f, true);
     private long sourceBytes;
 
-    Parsed parse(String name, byte[] content) {
-        String digest = Sha256.ofParts(name, Sha256.of(content));
+    Parsed parse(String name, byte[] content, boolean secret) {
+        String digest = Sha256.ofParts(name, Sha256.of(content) + (secret ? " secret" : ""));
         return find(digest)
-                .orElseGet(() -> keep(new Parsed(Hcl.parseFile(name, content), digest, content.length + 256)));
+                .orElseGet(() -> keep(new Parsed(Hcl.parseFile(name, content, secret), digest, content.length + 256)));
     }
 
     private synchronized Optional<Parsed> find(String digest) {

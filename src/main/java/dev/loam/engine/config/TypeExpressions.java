@@ -116,11 +116,13 @@ final class TypeExpressions {
                         .skip(1)
                         .forEach(fallback -> diagnostics.attempt(() -> defaults.put(
                                 name,
-                                Arguments.convert(
-                                        Evaluator.constant(fallback),
-                                        member.type(),
-                                        "the default of " + name,
-                                        fallback))));
+                                Evaluator.writtenAt(
+                                        fallback.range(),
+                                        Arguments.convert(
+                                                Evaluator.constant(fallback),
+                                                member.type(),
+                                                "the default of " + name,
+                                                fallback)))));
             }
         }
         Map<String, Type> types = new HashMap<>();

@@ -4,10 +4,21 @@ package dev.loam.engine.diagnostic;
 public final class SourceFile {
     private final String name;
     private final String text;
+    private final boolean secret;
 
     public SourceFile(String name, String text) {
+        this(name, text, false);
+    }
+
+    public SourceFile(String name, String text, boolean secret) {
         this.name = name;
         this.text = text;
+        this.secret = secret;
+    }
+
+    /** Whether it came from a Kubernetes Secret. */
+    public boolean isSecret() {
+        return secret;
     }
 
     public String name() {

@@ -50,7 +50,8 @@ final class Evaluation {
 
     private Value dispatch(Expression expression, Scope scope) {
         return switch (expression) {
-            case Expression.Literal literal -> literal.value();
+            case Expression.Literal literal ->
+                readsJsonTemplates ? Evaluator.writtenAt(literal.range(), literal.value()) : literal.value();
             case Expression.Traversal traversal -> reference(traversal, scope);
             case Expression.Call call -> Calls.evaluate(this, call, scope);
             case Expression.Index index ->

@@ -3,6 +3,9 @@ package dev.loam.engine.hcl;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.value.BoolValue;
+import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.Values;
 import java.util.LinkedHashSet;
@@ -54,6 +57,13 @@ public final class Evaluator {
     public static Value constant(Expression expression) {
         Evaluation evaluation = new Evaluation(NO_NAMES, false);
         return evaluation.orThrow(evaluation.value(expression, NO_NAMES));
+    }
+
+    /** A constant, hidden if a Secret holds its file. Truth values and null reveal nothing. */
+    public static Value writtenAt(SourceRange place, Value constant) {
+        return place.file().isSecret() && !constant.isNull() && !(constant instanceof BoolValue)
+                ? constant.marked(Mark.SECRET)
+                : constant;
     }
 
     /** Empty if it fails. Spends nothing on a message. Only a {@link Limits.ExceededException} gets through. */

@@ -16,6 +16,11 @@ public final class Hcl {
 
     /** A name that ends in {@code .json} selects the JSON syntax. */
     public static Body parseFile(String name, byte[] content) {
+        return parseFile(name, content, false);
+    }
+
+    /** @param secret whether the file came from a Secret, so that its literals are hidden */
+    public static Body parseFile(String name, byte[] content, boolean secret) {
         checkSize(name, content.length);
         Meter.spend(content.length);
         if (content.length >= 2 && ((content[0] == -1 && content[1] == -2) || (content[0] == -2 && content[1] == -1))) {
@@ -25,7 +30,7 @@ public final class Hcl {
         }
         if (name.endsWith(".json")) {
             String json = new String(content, StandardCharsets.UTF_8);
-            return JsonSyntax.parse(new SourceFile(name, json.startsWith("\uFEFF") ? json.substring(1) : json));
+            return JsonSyntax.parse(new SourceFile(name, json.startsWith("\uFEFF") ? json.substring(1) : json, secret));
         }
         String text = decode(content);
         if (text.indexOf('\n') < 0 && text.strip().indexOf('\r') >= 0) {
@@ -33,7 +38,7 @@ public final class Hcl {
             // declares.
             throw Characters.unexpected('\r', startOf(name)).exception();
         }
-        return BodyParser.parse(new SourceFile(name, text));
+        return BodyParser.parse(new SourceFile(name, text, secret));
     }
 
     public static Expression parseExpression(SourceFile source) {

@@ -45,7 +45,8 @@ record Lookup(Evaluation evaluation, @Nullable Expression whole, Scope scope) {
     Value step(Value value, Step step) {
         return switch (step) {
             case Step.Attribute(String name, SourceRange range) -> attribute(value, Text.normalize(name), range);
-            case Step.Key(Value key, SourceRange range) -> index(value, key, range);
+            case Step.Key(Value key, SourceRange range) ->
+                index(value, key instanceof StringValue ? Evaluator.writtenAt(range, key) : key, range);
         };
     }
 

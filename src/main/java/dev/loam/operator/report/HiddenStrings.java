@@ -1,19 +1,18 @@
 package dev.loam.operator.report;
 
 import dev.loam.engine.value.Text;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Finds hidden strings in text, also quoted, in base64, URL-encoded, or line by line. So that a Secret with the value
+ * Finds hidden strings in text, also line by line, and in one {@link Encoding} or two. So that a Secret with the value
  * {@code 1} or {@code admin} does not garble every message, a very short string is found only between quotes, and a
  * short or plain word only as a word.
  */
@@ -21,6 +20,8 @@ final class HiddenStrings {
     private static final int ANCHOR = 4;
     private static final int SHORTEST_FRAGMENT = 6;
     private static final int SHORTEST_WORD_FRAGMENT = 12;
+    private static final int LAYERS = 2;
+    private static final int PROBE = 8;
 
     /** @param origin the hidden string of which {@code text} is a form */
     private record Form(String text, String origin, boolean onlyAsWord) {}
@@ -40,15 +41,10 @@ final class HiddenStrings {
             addQuoted(hidden);
             return;
         }
-        Set<String> forms = new HashSet<>(List.of(
-                core,
-                Text.normalize(core),
-                unquoted(core),
-                URLEncoder.encode(core, StandardCharsets.UTF_8),
-                Base64.getEncoder().withoutPadding().encodeToString(hidden.getBytes(StandardCharsets.UTF_8))));
+        Set<String> forms = new HashSet<>(List.of(core, Text.normalize(core), unquoted(core), core.replace(' ', '+')));
         core.lines()
                 .map(String::strip)
-                .filter(line -> line.length() >= 2 * ANCHOR && !line.startsWith("-----"))
+                .filter(line -> line.length() >= SHORTEST_FRAGMENT && !line.startsWith("-----"))
                 .forEach(forms::add);
         for (String form : forms) {
             boolean word = form.length() < SHORTEST_FRAGMENT
@@ -70,14 +66,48 @@ final class HiddenStrings {
         return whole.contains(text) || onlyQuoted.contains(text);
     }
 
-    /** In order of their starts. They may overlap. */
-    List<Match> find(String text) {
+    /**
+     * In order of their starts. They may overlap.
+     *
+     * @param pieces whether an encoded block counts although it holds only a piece, as each line of a wrapped one does
+     */
+    List<Match> find(String text, boolean pieces) {
+        List<Match> matches = formsByAnchor.isEmpty() ? new ArrayList<>() : find(text, LAYERS, false, pieces);
+        matches.sort(Comparator.comparingInt(Match::start));
+        return matches;
+    }
+
+    private List<Match> find(String text, int layers, boolean inBlock, boolean pieces) {
+        List<Match> matches = findPlain(text, inBlock);
+        if (inBlock && pieces && matches.isEmpty()) {
+            pieceOf(text.strip()).ifPresent(origin -> matches.add(new Match(0, text.length(), origin)));
+        }
+        for (Encoding encoding : layers == 0 ? new Encoding[0] : Encoding.values()) {
+            for (Encoding.Reading reading : encoding.read(text)) {
+                find(reading.text(), layers - 1, reading.isBlock(), pieces)
+                        .forEach(match -> matches.add(
+                                new Match(reading.startOf(match.start()), reading.endOf(match.end()), match.origin())));
+            }
+        }
+        return matches;
+    }
+
+    /** The hidden string in which the text begins or ends. */
+    private Optional<String> pieceOf(String text) {
+        int length = Math.min(text.length(), PROBE);
+        return Stream.of(text.substring(0, length), text.substring(text.length() - length))
+                .filter(probe -> length >= SHORTEST_FRAGMENT && !probe.contains("-----"))
+                .flatMap(probe -> whole.stream().filter(hidden -> hidden.contains(probe)))
+                .findAny();
+    }
+
+    private List<Match> findPlain(String text, boolean withinWords) {
         List<Match> matches = new ArrayList<>();
-        for (int at = 0; !formsByAnchor.isEmpty() && at + ANCHOR <= text.length(); at++) {
+        for (int at = 0; at + ANCHOR <= text.length(); at++) {
             for (Form form : formsByAnchor.getOrDefault(anchor(text, at), List.of())) {
                 int end = at + form.text().length();
                 if (text.startsWith(form.text(), at)
-                        && !(form.onlyAsWord() && (inWord(text, at - 1) || inWord(text, end)))) {
+                        && !(form.onlyAsWord() && !withinWords && (inWord(text, at - 1) || inWord(text, end)))) {
                     boolean quoted = text.charAt(end - 1) == '"' && onlyQuoted.contains(form.origin());
                     matches.add(
                             quoted
@@ -86,7 +116,6 @@ final class HiddenStrings {
                 }
             }
         }
-        matches.sort(Comparator.comparingInt(Match::start));
         return matches;
     }
 

@@ -90,7 +90,7 @@ public final class Redactor {
     public String text(String text) {
         StringBuilder shown = new StringBuilder();
         int next = 0;
-        for (HiddenStrings.Match match : find(text)) {
+        for (HiddenStrings.Match match : find(text, true)) {
             if (match.start() >= next) {
                 shown.append(text, next, match.start()).append(MASK);
             }
@@ -140,8 +140,12 @@ public final class Redactor {
                 };
     }
 
-    private synchronized List<HiddenStrings.Match> find(String text) {
-        return indexed().find(text);
+    private List<HiddenStrings.Match> find(String text) {
+        return find(text, false);
+    }
+
+    private synchronized List<HiddenStrings.Match> find(String text, boolean pieces) {
+        return indexed().find(text, pieces);
     }
 
     private synchronized boolean isExactly(String text) {

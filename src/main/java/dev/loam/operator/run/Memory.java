@@ -49,6 +49,9 @@ final class Memory {
 
     NavigableSet<String> secretKeys = new TreeSet<>();
 
+    /** The names of the outputs that were computed from hidden values, for Stacks that read this state. */
+    NavigableSet<String> hiddenOutputs = new TreeSet<>();
+
     /** The digests of the materials, and of their part that is stored as {@link LastInputs}. Empty if there are none. */
     String lastInputs = "";
 

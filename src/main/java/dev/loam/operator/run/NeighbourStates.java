@@ -10,7 +10,6 @@ import dev.loam.kube.state.Passphrases;
 import dev.loam.kube.state.StateException;
 import dev.loam.kube.state.StateKind;
 import dev.loam.kube.state.StateSpec;
-import dev.loam.kube.state.StateStores;
 import dev.loam.operator.report.Redactor;
 import java.util.Optional;
 
@@ -19,23 +18,43 @@ record NeighbourStates(RunContext context, Passphrases passphrases) implements R
     @Override
     public Optional<Snapshot> kubernetes(Optional<String> namespace, String workspace, String suffix) {
         String own = context.stack.namespace();
-        StateStores states = context.services.states();
-        Optional<Snapshot> found = states.remoteStates(own, passphrases).kubernetes(namespace, workspace, suffix);
-        found.stream()
-                .flatMap(snapshot -> snapshot.state().outputs().values().stream())
+        return context.services
+                .states()
+                .remoteStates(own, passphrases)
+                .kubernetes(namespace, workspace, suffix)
+                .map(snapshot -> hidden(snapshot, memory(workspace, suffix)));
+    }
+
+    private Snapshot hidden(Snapshot snapshot, Memory memory) {
+        Redactor theirs = new Redactor();
+        memory.secrets.forEach(theirs::hide);
+        memory.secrets.forEach(context.secrets::add);
+        snapshot.state().outputs().values().stream()
                 .filter(StoredOutput::sensitive)
                 .flatMap(output -> Redactor.markedText(output.value().marked(Mark.SENSITIVE)).stream())
                 .forEach(context.secrets::add);
+        return RemoteStates.hidingOutputs(
+                snapshot, (name, value) -> memory.hiddenOutputs.contains(name) || theirs.isHidden(value));
+    }
+
+    private Memory memory(String workspace, String suffix) {
         try {
-            found.flatMap(_ -> states.open(new StateSpec(
-                                    own, workspace, suffix, StateKind.SECRET, 0, passphrases, Optional.empty()))
-                            .documents()
-                            .read(Memory.DOCUMENT))
-                    .ifPresent(
-                            bytes -> Documents.read(bytes, Memory.class).secrets.forEach(context.secrets::add));
+            return context.services
+                    .states()
+                    .open(new StateSpec(
+                            context.stack.namespace(),
+                            workspace,
+                            suffix,
+                            StateKind.SECRET,
+                            0,
+                            passphrases,
+                            Optional.empty()))
+                    .documents()
+                    .read(Memory.DOCUMENT)
+                    .map(bytes -> Documents.read(bytes, Memory.class))
+                    .orElseGet(Memory::new);
         } catch (StateException failure) {
             throw new DiagnosticException(failure.diagnostics());
         }
-        return found;
     }
 }

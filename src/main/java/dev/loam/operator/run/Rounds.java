@@ -105,7 +105,7 @@ final class Rounds {
                     Reasons.PLAN_FAILED, () -> bench.run().plan(session.stored().snapshot(), options));
             context.redactor.hide(plan);
             new Warnings(context, memory)
-                    .tell(Stream.of(session.stored().warnings(), bench.run().warnings(), plan.warnings())
+                    .tell(Stream.of(session.stored().warnings(), bench.warnings(), plan.warnings())
                             .flatMap(List::stream)
                             .toList());
             return plan;
@@ -218,6 +218,7 @@ final class Rounds {
             context.secrets.noteComing(plan, memory);
             context.secrets.noteStored(state, memory);
         }
+        SecretText.noteOutputs(outputs, state, memory);
         providers.prune(plan.providerConfigurations().keySet(), state);
         new Holding(context, session, bench).clear();
         memory.applied = inputsAndFiles;

@@ -15,6 +15,7 @@ import dev.loam.engine.value.ValueJson;
 import dev.loam.operator.report.Redactor;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -67,6 +68,17 @@ final class SecretText {
         values.filter(value -> value.deepMarks().contains(Mark.SECRET))
                 .forEach(value -> memory.secrets.addAll(Redactor.markedText(Marks.remove(value, Mark.SENSITIVE))));
         memory.secretKeys.addAll(keys);
+        plan.outputs().stream()
+                .filter(output -> output.after().isHidden())
+                .forEach(output -> memory.hiddenOutputs.add(output.name()));
+    }
+
+    /** @param evaluated the outputs of a run that ended well, with their marks */
+    static void noteOutputs(Map<String, Value> evaluated, State state, Memory memory) {
+        evaluated.forEach((name, value) -> {
+            var _ = value.isHidden() ? memory.hiddenOutputs.add(name) : memory.hiddenOutputs.remove(name);
+        });
+        memory.hiddenOutputs.retainAll(state.outputs().keySet());
     }
 
     /** After an apply: keeps what the state holds, and no more. */

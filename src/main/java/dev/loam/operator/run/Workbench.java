@@ -2,6 +2,9 @@ package dev.loam.operator.run;
 
 import dev.loam.api.Durations;
 import dev.loam.api.Reasons;
+import dev.loam.engine.config.SecretErrors;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.files.Folder;
 import dev.loam.engine.process.ChildContext;
 import dev.loam.engine.run.Run;
@@ -115,6 +118,8 @@ final class Workbench implements AutoCloseable {
             bench.variables.values().forEach(context.redactor::hide);
             undo.clear();
             return bench;
+        } catch (DiagnosticException failure) {
+            throw failure.map(SecretErrors::withoutSecretSource);
         } catch (IOException failure) {
             throw new RunFailure(Reasons.SOURCE_FAILED, "The Stack's folder could not be prepared: " + failure);
         } finally {
@@ -124,6 +129,10 @@ final class Workbench implements AutoCloseable {
 
     Run run() {
         return run;
+    }
+
+    List<Diagnostic> warnings() {
+        return run.warnings().stream().map(SecretErrors::withoutSecretSource).toList();
     }
 
     Materials materials() {
