@@ -1,3 +1,5 @@
+# RightsTest holds these against the API server's audit log.
+
 # What the operator may do where it runs Stacks.
 stacks:
   - apiGroups: [loam.dev]
@@ -23,10 +25,10 @@ stacks:
 own:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, update, patch]
+    verbs: [get, create, patch]
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get, list, create, update, patch, delete]
+    verbs: [get, list, create, update, delete]
 
 # Left out in namespaced mode.
 cluster:

@@ -180,7 +180,6 @@ rules:
     verbs:
     - get
     - create
-    - update
     - patch
   - apiGroups:
     - ""
@@ -191,7 +190,6 @@ rules:
     - list
     - create
     - update
-    - patch
     - delete
 ---
 # Source: loam/templates/rbac.yaml

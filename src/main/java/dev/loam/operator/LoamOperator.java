@@ -68,7 +68,7 @@ final class LoamOperator {
         Launcher launcher = Launcher.direct();
         Optional<String> sandboxProblem = Optional.empty();
         try {
-            launcher = settings.sandbox() ? Launcher.sandboxed(List.of(data)) : launcher;
+            launcher = settings.sandbox() ? Launcher.sandboxed(data) : launcher;
         } catch (DiagnosticException unavailable) {
             sandboxProblem = Optional.ofNullable(unavailable.getMessage());
             LOG.error("No Stack will run. {}", unavailable.getMessage());

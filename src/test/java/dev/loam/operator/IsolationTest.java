@@ -3,6 +3,7 @@ package dev.loam.operator;
 import static dev.loam.testing.TestStack.message;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import dev.loam.api.Condition;
 import dev.loam.api.Reasons;
@@ -247,24 +248,32 @@ class IsolationTest {
                     ONCE
                             + "source: {module: {source: '%s'}}"
                                     .formatted(server.serve("/many.zip", Archives.zip(files))));
+            TestStack large = stacks.inline("large", """
+                    resource "terraform_data" "a" {
+                      provisioner "local-exec" { command = "truncate -s 5G sparse; sleep 60" }
+                    }
+                    """, ONCE);
             TestStack patient = stacks.inline("patient", "locals {}", ONCE + "timeout: 25h");
             TestStack loud = stacks.inline("loud", """
                     resource "terraform_data" "a" {
-                      provisioner "local-exec" { command = "head -c 300000000 /dev/zero | tr '\\\\0' x; sleep 600" }
+                      provisioner "local-exec" { command = "head -c 300000000 /dev/zero | tr '\\\\0' x; sleep 30" }
                     }
                     """, ONCE);
 
-            assertThat(message(verdict(many))).contains("limit of 20000 files");
-            assertThat(message(verdict(patient))).contains("limit of 24h");
-            assertThat(TestStack.reason(verdict(loud))).isEqualTo(Reasons.APPLY_FAILED);
-            assertThat(message(loud.status())).contains("printed more than 256 MiB");
-            assertThat(Stacks.operator()
-                            .log()
-                            .lines()
-                            .filter(line -> line.contains("xxxx"))
-                            .mapToInt(String::length)
-                            .sum())
-                    .isLessThan(2 << 20);
+            assertAll(
+                    () -> assertThat(message(verdict(many))).contains("limit of 20000 files"),
+                    () -> assertThat(message(verdict(patient))).contains("limit of 24h"),
+                    () -> assertThat(TestStack.reason(verdict(loud))).isEqualTo(Reasons.APPLY_FAILED),
+                    () -> assertThat(message(loud.status())).contains("printed more than 256 MiB"),
+                    () -> assertThat(Stacks.operator()
+                                    .log()
+                                    .lines()
+                                    .filter(line -> line.contains("xxxx"))
+                                    .mapToInt(String::length)
+                                    .sum())
+                            .isLessThan(2 << 20),
+                    () -> assertThat(message(verdict(large))).contains("limit of 4096 MiB"),
+                    () -> assertThat(folderOf(large)).doesNotExist());
         }
     }
 
@@ -303,11 +312,15 @@ class IsolationTest {
     }
 
     @Test
-    void anAdministratorListsTheProvidersAndTurnsCommandsOff() {
-        try (ControlPlane cluster = ControlPlane.start();
-                var _ = OperatorProcess.start(cluster, "--allowed-providers=hashicorp/random", "--local-exec=false")) {
+    void anAdministratorTurnsOffAMissingSandboxAndCommandsAndListsTheProviders() {
+        Map<String, String> unsupported = Map.of("JAVA_TOOL_OPTIONS", "-Dos.name=LinuxWithoutLandlock");
+        try (ControlPlane cluster = ControlPlane.start()) {
             Stacks strict = Stacks.on(cluster);
             TestStack listed = strict.inline("listed", "resource \"random_pet\" \"a\" {}");
+            try (var _ = OperatorProcess.start(cluster, unsupported)) {
+                assertThat(message(verdict(listed))).contains("Linux 5.13 or newer");
+                assertThat(listed.state().exists()).isFalse();
+            }
             TestStack unlisted = strict.inline("unlisted", "resource \"null_resource\" \"a\" {}");
             TestStack command = strict.inline("command", "module \"a\" { source = \"./a\" }", """
                     source:
@@ -318,9 +331,18 @@ class IsolationTest {
                           }
                     """);
 
-            listed.awaitReady();
-            assertThat(message(verdict(unlisted))).contains("Provider not allowed", "hashicorp/null");
-            assertThat(message(verdict(command))).contains("local-exec is turned off", "a/main.tf:2");
+            try (var _ = OperatorProcess.start(
+                    cluster,
+                    unsupported,
+                    "--sandbox=false",
+                    "--allowed-providers=hashicorp/random",
+                    "--local-exec=false")) {
+                assertAll(
+                        () -> assertThat(listed.check().holds(Condition.READY)).isTrue(),
+                        () -> assertThat(message(verdict(unlisted))).contains("Provider not allowed", "hashicorp/null"),
+                        () -> assertThat(message(verdict(command)))
+                                .contains("local-exec is turned off", "a/main.tf:2"));
+            }
         }
     }
 

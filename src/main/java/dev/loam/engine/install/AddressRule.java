@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 
 /** Keeps a tenant's fetches away from the addresses at which clouds hand out the node's identity. */
 final class AddressRule {
-    /** The metadata services of AWS over IPv6, of EKS Pod Identity, of Google over IPv6, and of Alibaba. */
+    /** The metadata services of AWS over IPv6, of EKS Pod Identity, of Google over IPv6, of Alibaba, and of Azure's host. */
     private static final Set<InetAddress> METADATA = Stream.of(
-                    "fd00:ec2::254", "fd00:ec2::23", "fd20:ce::254", "100.100.100.200")
+                    "fd00:ec2::254", "fd00:ec2::23", "fd20:ce::254", "100.100.100.200", "168.63.129.16")
             .map(InetAddress::ofLiteral)
             .collect(Collectors.toUnmodifiableSet());
 

@@ -24,17 +24,20 @@ public final class Launcher {
         return new Launcher(new DirectSpawner());
     }
 
-    /** For the operator. Throws a diagnostic that says why if this kernel cannot hold children in. */
-    public static Launcher sandboxed() {
-        return sandboxed(List.of());
+    /**
+     * For the operator. Throws a diagnostic that says why if this kernel cannot hold children in.
+     *
+     * @param hidden what children must not read even if it is in a system folder, besides this process's usual credentials
+     */
+    public static Launcher sandboxed(Path... hidden) {
+        return sandboxed(SystemFiles.USUAL, List.of(hidden));
     }
 
-    /** @param hidden what children must not read even if it is in a system folder, besides this process's usual credentials */
-    public static Launcher sandboxed(List<Path> hidden) {
+    static Launcher sandboxed(List<Path> system, List<Path> hidden) {
         try {
             List<Path> all = new ArrayList<>(hidden);
             all.addAll(SystemFiles.privateTo(System.getenv()));
-            Launcher launcher = new Launcher(Sandbox.onThisSystem(all));
+            Launcher launcher = new Launcher(Sandbox.onThisSystem(SystemFiles.without(system, all)));
             launcher.tryOut();
             return launcher;
         } catch (IOException failure) {

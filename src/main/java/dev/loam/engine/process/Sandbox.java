@@ -31,7 +31,7 @@ final class Sandbox implements Spawner {
     }
 
     /** Throws with the reason if this system cannot hold children in. */
-    static Sandbox onThisSystem(List<Path> hidden) throws IOException {
+    static Sandbox onThisSystem(List<Path> readable) throws IOException {
         String system = System.getProperty("os.name");
         String architecture = System.getProperty("os.arch");
         if (!system.equals("Linux") || !Set.of("amd64", "aarch64").contains(architecture)) {
@@ -40,7 +40,7 @@ final class Sandbox implements Spawner {
         if (!Linux.has(RestrictedLaunch.NEWEST_FUNCTION)) {
             throw new IOException("The C library is not glibc 2.34 or newer.");
         }
-        return new Sandbox(Landlock.abi(), SystemFiles.without(SystemFiles.USUAL, hidden), RunLimits.usual());
+        return new Sandbox(Landlock.abi(), readable, RunLimits.usual());
     }
 
     @Override

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What every child may read of the system. Of {@code /etc} that is only what is named here, since secrets get mounted there. */
@@ -39,15 +38,12 @@ final class SystemFiles {
         return Stream.of(names.split(" ")).map(name -> Path.of(folder, name)).toList();
     }
 
-    /** Where a process with this environment keeps its credentials and its data. */
+    /** Where a process with this environment keeps its credentials and its temporary files. */
     static List<Path> privateTo(Map<String, String> environment) {
         List<Path> hidden = new ArrayList<>(List.of(Path.of("/var/run/secrets"), Path.of("/run/secrets")));
         hidden.add(Path.of(System.getProperty("java.io.tmpdir")));
         hidden.add(Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".kube"));
-        Optional.ofNullable(environment.get("LOAM_DATA_DIR"))
-                .filter(name -> !name.isEmpty())
-                .map(Path::of)
-                .ifPresent(hidden::add);
+
         environment.forEach((name, value) -> {
             if (name.equals("KUBECONFIG")
                     || name.endsWith("TOKEN_FILE")

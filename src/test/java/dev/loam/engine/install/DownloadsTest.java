@@ -213,6 +213,7 @@ class DownloadsTest {
             fe80::1                | true
             fd00:ec2::254          | true
             100.100.100.200        | true
+            168.63.129.16          | true
             169.255.0.1            | false
             10.0.0.1               | false
             fd00::1                | false

@@ -3,11 +3,13 @@ package dev.loam.engine.process;
 import static dev.loam.engine.process.ChildrenTest.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,10 +26,15 @@ class RunLimitsTest {
 
     private final Launcher launcher;
 
-    private record Team(String team, AtomicBoolean full) implements Tenant {
+    private record Team(String team, AtomicBoolean full, List<String> memory) implements Tenant {
+        Team(String team) {
+            this(team, new AtomicBoolean(), new CopyOnWriteArrayList<>());
+        }
+
         @Override
         public Runnable awaitMemory(Path provider) {
-            return () -> {};
+            memory.add("taken");
+            return () -> memory.add("given back");
         }
 
         @Override
@@ -54,7 +61,7 @@ class RunLimitsTest {
             touch $(seq 101); sleep 30                                | limit of 100 files                 | true
             """)
     void aRunPastALimitIsEnded(String script, String reason, boolean filledDisk) throws IOException {
-        Team team = new Team("a", new AtomicBoolean());
+        Team team = new Team("a");
         try (Children children = run(team)) {
             assertThat(shell(children, script).output()).contains(reason);
             assertThatThrownBy(() -> shell(children, ":")).hasMessageContaining(reason);
@@ -64,8 +71,8 @@ class RunLimitsTest {
 
     @Test
     void theTeamThatHoldsTheMostMemoryLosesItsLargestRun() throws IOException {
-        Team greedy = new Team("greedy", new AtomicBoolean());
-        try (Children other = run(new Team("other", new AtomicBoolean()));
+        Team greedy = new Team("greedy");
+        try (Children other = run(new Team("other"));
                 Children small = run(greedy);
                 Children large = run(greedy)) {
             holdInBackground(other, 80);
@@ -74,6 +81,18 @@ class RunLimitsTest {
             assertThat(shell(large, HOLD.formatted(70)).output()).contains("MiB of memory");
             assertThat(List.of(other, small)).allMatch(run -> run.refusal().isEmpty());
         }
+    }
+
+    @Test
+    void aProviderHoldsItsMemoryUntilItEndsOrFailsToStart() throws IOException {
+        Team team = new Team("a");
+        try (Children children = run(team)) {
+            children.start(Path.of("/bin/true"), root, _ -> Map.of(), _ -> {});
+            await().until(() -> team.memory().size() == 2);
+            assertThatThrownBy(() -> children.start(root.resolve("absent"), root, _ -> Map.of(), _ -> {}))
+                    .isInstanceOf(IOException.class);
+        }
+        assertThat(team.memory()).containsExactly("taken", "given back", "taken", "given back");
     }
 
     private static void holdInBackground(Children run, int mebibytes) throws IOException {

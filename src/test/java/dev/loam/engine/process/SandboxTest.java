@@ -217,6 +217,19 @@ class SandboxTest {
     }
 
     @Test
+    void aDataFolderInASystemFolderStaysHidden() throws IOException {
+        List<Path> folders =
+                Stream.concat(SystemFiles.USUAL.stream(), Stream.of(root)).toList();
+
+        try (Children guarded = Launcher.sandboxed(folders, List.of(root.resolve("other")))
+                        .open(context());
+                Children unguarded = Launcher.sandboxed(folders, List.of()).open(context())) {
+            assertThat(shell(guarded, "cat ../other/secret").output()).contains("Permission denied");
+            assertThat(shell(unguarded, "cat ../other/secret").output()).isEqualTo("MARKER");
+        }
+    }
+
+    @Test
     void aLinkInPlaceOfAGrantedFolderGrantsNothing() throws IOException {
         Files.createSymbolicLink(own.resolve("inner"), root.resolve("other"));
         var context =
