@@ -1,6 +1,7 @@
 package dev.loam.kube;
 
 import dev.loam.api.Stack;
+import dev.loam.api.StackStatus;
 import dev.loam.api.StateSettings;
 import dev.loam.kube.source.ReferencedObjects;
 import dev.loam.kube.state.Passphrases;
@@ -14,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Which state a Stack means. */
 public final class StackStates {
@@ -29,6 +31,26 @@ public final class StackStates {
                 settings.history(),
                 passphrases,
                 owner);
+    }
+
+    /** @param known from the status. Empty unless it names another state than the spec does */
+    public static Optional<StateSpec> former(
+            Stack stack,
+            StackStatus.@Nullable StateSummary known,
+            Passphrases passphrases,
+            Optional<StateOwner> owner) {
+        StateSpec now = spec(stack, passphrases, owner);
+        return known == null || known.name().equals(now.objectName())
+                ? Optional.empty()
+                : Optional.of(new StateSpec(
+                                now.namespace(),
+                                known.workspace(),
+                                known.suffix(),
+                                now.kind(),
+                                now.history(),
+                                passphrases,
+                                owner))
+                        .filter(StateSpec::hasValidName);
     }
 
     public static String objectName(Stack stack) {

@@ -1,8 +1,12 @@
 package dev.loam.operator;
 
 import dev.loam.api.Stack;
+import dev.loam.api.StackStatus;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.kube.StackStates;
 import dev.loam.kube.source.StackFolder;
+import dev.loam.kube.state.Passphrases;
+import dev.loam.kube.state.StateSpec;
 import dev.loam.operator.report.Outcome;
 import dev.loam.operator.report.StatusWriter;
 import dev.loam.operator.run.Runner;
@@ -72,6 +76,9 @@ public final class StackReconciler implements Reconciler<Stack>, Cleaner<Stack> 
 
     private Optional<Outcome> runIfDue(Stack stack, Tracker tracker, Context<Stack> context) {
         watches.includeSourceOf(stack);
+        if (tracker.isNew.getAndSet(false)) {
+            freeAbandonedLock(stack);
+        }
         Instant asked = Instant.now();
         Optional<Priority> priority = tracker.schedule.due(Signatures.of(stack, watches), asked);
         Optional<Turns.Turn> granted = priority.flatMap(due -> turns.await(ResourceID.fromResource(stack), due));
@@ -105,6 +112,18 @@ public final class StackReconciler implements Reconciler<Stack>, Cleaner<Stack> 
                         .isEmpty());
         tracker.schedule.ran(stack.getSpec(), signature, outcome, Instant.now());
         return outcome;
+    }
+
+    /** The last operator may have died with the lock, and the Stack may be suspended or not due for long. */
+    private void freeAbandonedLock(Stack stack) {
+        StackStatus.StateSummary known = stack.status().state();
+        if (known != null) {
+            StateSpec named = StackStates.former(stack, known, Passphrases.NONE, Optional.empty())
+                    .orElseGet(() -> StackStates.spec(stack, Passphrases.NONE, Optional.empty()));
+            if (named.hasValidName()) {
+                services.states().open(named).freeLockIfAbandoned();
+            }
+        }
     }
 
     /** Empty if the Stack has gone meanwhile. */

@@ -56,6 +56,19 @@ class DeletionTest {
         TestStack never = stacks.inline("never", "resource {", DESTROY);
         never.await(Reasons.INVALID_CONFIGURATION);
         never.delete().awaitGone();
+
+        TestStack misnamed = stacks.inline("misnamed", "locals {}", "{state: {suffix: a..b}, deletionPolicy: Destroy}");
+        assertThat(message(misnamed.await(Reasons.INVALID_CONFIGURATION))).contains("suffix");
+        misnamed.patch("state: {suffix: null}").awaitReady();
+        misnamed.patch("{state: {suffix: a..b}, deletionPolicy: Retain}")
+                .delete()
+                .awaitGone();
+        assertThat(stacks.client()
+                        .secrets()
+                        .inNamespace(stacks.namespace())
+                        .list()
+                        .getItems())
+                .allMatch(secret -> secret.getFinalizers().isEmpty());
     }
 
     @Test
@@ -126,6 +139,9 @@ class DeletionTest {
         all.forEach(TestStack::awaitReady);
         stacks.inline("never", "resource {", DESTROY).await(Reasons.INVALID_CONFIGURATION);
         String lineage = stacks.stack("kept").status().state().lineage();
+        TestStack pruned = stacks.inline("pruned", roles.of("pruned"), Roles.SPEC);
+        pruned.awaitReady();
+        pruned.delete().awaitGone();
 
         var namespace = stacks.client().namespaces().withName(stacks.namespace());
         namespace.delete();
@@ -133,7 +149,7 @@ class DeletionTest {
         await().atMost(Duration.ofMinutes(3))
                 .pollInterval(Duration.ofSeconds(1))
                 .until(() -> namespace.get() == null);
-        assertThat(roles.existing()).containsExactly("kept");
+        assertThat(roles.existing()).containsExactly("kept", "pruned");
         assertThat(stacks.client()
                         .configMaps()
                         .inNamespace(outside.namespace())
@@ -157,6 +173,12 @@ class DeletionTest {
                         .lineage())
                 .isEqualTo(lineage);
 
+        stacks.inline("pruned", roles.of("pruned"), Roles.SPEC).await(Reasons.STATE_LOST);
+        assertThat(pruned.annotate(Annotations.ACCEPT_STATE, "restore")
+                        .await(Reasons.UP_TO_DATE)
+                        .state()
+                        .resources())
+                .isOne();
         TestStack declined = stacks.inline("tokenless", "resource \"terraform_data\" \"a\" {}");
         declined.await(Reasons.STATE_LOST);
         assertThat(declined.annotate(Annotations.ACCEPT_STATE, "discard")

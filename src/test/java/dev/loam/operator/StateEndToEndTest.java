@@ -100,27 +100,49 @@ class StateEndToEndTest {
     }
 
     @Test
+    void aRestartedOperatorFreesASuspendedStacksLockAndEndsADestroyWithoutThePassphrasesSecret() {
+        stacks.secret("key", Map.of("passphrase", "sixteen characters or more"));
+        try (OperatorProcess operator = startOperator()) {
+            TestStack pruned = stacks.inline(
+                    "pruned", roles.of("a", "b", "c"), SPEC + "state: {encryption: {secretRef: {name: key}}}");
+            pruned.awaitReady();
+            Blocker blocker = new Blocker("drop role %s, %s, %s; create role %s"
+                    .formatted(roles.name("a"), roles.name("b"), roles.name("c"), roles.name("slow")));
+            TestStack paused = stacks.inline("paused", roles.of("slow"), SPEC);
+            await().atMost(PATIENCE).until(() -> !paused.state().unresolved().isEmpty());
+            stacks.deleteSecret("key");
+            pruned.delete().await("its deletes", status -> status.progress() != null);
+            paused.patch("suspend: true");
+
+            operator.kill();
+            blocker.end();
+            // As if the three deletes had got through.
+            roles.drop("a", "b", "c");
+            assertThat(holder(paused)).isPresent();
+            restart(operator, List.of(paused, pruned), true);
+
+            pruned.awaitGone();
+            assertThat(holder(paused)).isEmpty();
+            assertThat(stacks.client()
+                            .secrets()
+                            .inAnyNamespace()
+                            .withLabel("loam.dev/part", "spare")
+                            .list()
+                            .getItems())
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void aFrozenHolderOverwritesNothingAndItsResultIsMerged() {
-        String slow = roles.name("slow");
-        // The provider's CREATE ROLE waits for this transaction, which is never committed.
-        CompletableFuture<?> blocker = CompletableFuture.runAsync(
-                () -> Command.run(
-                        Tools.PROJECT,
-                        Roles.server().environment(),
-                        Tools.program("psql"),
-                        "-c",
-                        "create role " + slow + "; select pg_sleep(600)"),
-                Thread::startVirtualThread);
-        String sessions = "from pg_stat_activity where query like '%" + slow + "%' and wait_event = ";
+        Blocker blocker = new Blocker("create role " + roles.name("slow"));
         try (OperatorProcess frozen = startOperator()) {
-            awaitSql("exists (select " + sessions + "'PgSleep')");
             TestStack stack = stacks.inline("app", roles.of("first", "slow"), SPEC);
-            awaitSql("exists (select " + sessions + "'transactionid')");
+            awaitSql("exists (select " + sessions("transactionid") + ")");
             await().atMost(PATIENCE).until(() -> addresses(stack).contains("postgresql_role.first"));
             frozen.signal("STOP");
             try (OperatorProcess _ = startOperator()) {
-                Roles.server().sql("select pg_terminate_backend(pid) " + sessions + "'PgSleep'");
-                blocker.join();
+                blocker.end();
                 stack.patch("targets: [postgresql_role.other]")
                         .edit(roles.of("first", "slow", "other"))
                         .awaitReady();
@@ -183,6 +205,33 @@ class StateEndToEndTest {
         }
     }
 
+    /** A transaction that is never committed, for which the provider's changes to the same roles wait. */
+    private final class Blocker {
+        private final CompletableFuture<?> session;
+
+        Blocker(String statements) {
+            session = CompletableFuture.runAsync(
+                    () -> Command.run(
+                            Tools.PROJECT,
+                            Roles.server().environment(),
+                            Tools.program("psql"),
+                            "-c",
+                            statements + "; select pg_sleep(600)"),
+                    Thread::startVirtualThread);
+            awaitSql("exists (select " + sessions("PgSleep") + ")");
+        }
+
+        void end() {
+            Roles.server().sql("select pg_terminate_backend(pid) " + sessions("PgSleep"));
+            session.join();
+        }
+    }
+
+    private String sessions(String waitingFor) {
+        return "from pg_stat_activity where query like '%%%s%%' and wait_event = '%s'"
+                .formatted(roles.name("slow"), waitingFor);
+    }
+
     private OperatorProcess startOperator() {
         return OperatorProcess.start(cluster, "--watch-namespaces=" + stacks.namespace());
     }
@@ -200,14 +249,19 @@ class StateEndToEndTest {
                         .collect(Collectors.joining());
     }
 
-    /** When the number of the round's roles passes a random mark, and a random moment more. */
+    /** When the number of the round's roles passes a random mark, and a random moment more. A run's two ends get extra weight. */
     private void killWhen(OperatorProcess operator, String round, String comparison, Random random) {
-        int mark = random.nextInt(1, ROLES * STACKS_PER_KILL);
+        int all = ROLES * STACKS_PER_KILL;
+        int mark = Math.clamp(
+                random.nextInt(-all / 12, all + all / 12 + 1),
+                comparison.equals(">=") ? 1 : 0,
+                comparison.equals(">=") ? all : all - 1);
         awaitSql("(select count(*) from pg_roles where starts_with(rolname, '%s')) %s %d"
                 .formatted(roles.name(round), comparison, mark));
         LockSupport.parkNanos(random.nextLong(Duration.ofMillis(30).toNanos()));
         operator.kill();
         count("kills", 1);
+        System.out.println("Kill " + tally.get("kills") + " at " + comparison + " " + mark + " roles");
     }
 
     /** Gives the ids of the roles that the state has. */
@@ -230,7 +284,7 @@ class StateEndToEndTest {
         return existing;
     }
 
-    /** @param waitOut let the dead holder's locks expire in real time, where otherwise they are backdated */
+    /** @param waitOut let the dead holder's locks expire in real time, where otherwise their duration is cut to a second */
     private void restart(OperatorProcess operator, List<TestStack> running, boolean waitOut) {
         Instant died = Instant.now();
         Map<TestStack, String> locks = new HashMap<>();
@@ -238,23 +292,22 @@ class StateEndToEndTest {
         count("runs cut off", locks.size());
         if (!waitOut) {
             locks.keySet()
-                    .forEach(stack -> cluster.kubectl(
-                                    "-n",
-                                    stacks.namespace(),
-                                    "patch",
-                                    "lease",
-                                    lease(stack),
-                                    "--type=merge",
-                                    "-p",
-                                    "{\"spec\":{\"renewTime\":\"2020-01-01T00:00:00.000000Z\"}}")
-                            .succeeded());
+                    .forEach(stack -> stacks.client()
+                            .leases()
+                            .inNamespace(stacks.namespace())
+                            .withName(lease(stack))
+                            .edit(lease -> lease.edit()
+                                    .editSpec()
+                                    .withLeaseDurationSeconds(1)
+                                    .endSpec()
+                                    .build()));
         }
         operator.restart();
         // On a busy machine, the operator's start alone may take longer than the lock lasts.
         Duration left =
                 Collections.max(List.of(Duration.between(Instant.now(), died.plusSeconds(30)), Duration.ofSeconds(25)));
         await().atMost(left)
-                .pollInterval(Duration.ofMillis(500))
+                .pollInterval(Duration.ofMillis(200))
                 .until(() -> locks.entrySet().stream()
                         .noneMatch(lock -> holder(lock.getKey()).equals(Optional.of(lock.getValue()))));
     }
@@ -283,25 +336,11 @@ class StateEndToEndTest {
     }
 
     private void finishDestroy(TestStack stack) {
-        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(500)).until(() -> stack.get() == null || isHeld(stack));
-        if (stack.get() != null) {
-            // A kill during the last deletes leaves a state all of whose objects are gone.
-            assertThat(TestStack.risks(stack.status())).containsExactly("PointsElsewhere");
-            count("destroys held", 1);
-            stack.approve();
-            stack.awaitGone();
-        }
+        stack.awaitGone();
         assertThat(existing(stack.name() + "_")).isEmpty();
-        assertThat(cluster.kubectl("-n", stacks.namespace(), "get", "secrets,leases", "-o=name")
-                        .succeeded()
-                        .out())
-                .doesNotContain(stack.name());
-    }
-
-    private static boolean isHeld(TestStack stack) {
-        return Optional.ofNullable(stack.get())
-                .filter(found -> TestStack.reason(found.status()).equals("ApprovalRequired"))
-                .isPresent();
+        assertThat(Stream.of(stacks.client().secrets(), stacks.client().leases())
+                        .flatMap(kind -> kind.inNamespace(stacks.namespace()).list().getItems().stream()))
+                .noneMatch(object -> object.getMetadata().getName().contains(stack.name()));
     }
 
     /** Each role's id in the server, by its address. */

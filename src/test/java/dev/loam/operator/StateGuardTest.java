@@ -4,6 +4,7 @@ import static dev.loam.testing.TestStack.message;
 import static dev.loam.testing.TestStack.reason;
 import static dev.loam.testing.TestStack.risks;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.loam.api.Annotations;
 import dev.loam.api.Condition;
@@ -15,9 +16,12 @@ import dev.loam.kube.StackStates;
 import dev.loam.kube.state.LockedState;
 import dev.loam.kube.state.StateKind;
 import dev.loam.kube.state.StateStore;
+import dev.loam.kube.state.StateStores;
 import dev.loam.testing.Stacks;
 import dev.loam.testing.TestStack;
+import dev.loam.testing.WebServer;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -72,6 +76,53 @@ class StateGuardTest {
         TestStack elsewhere = stacks.inline("elsewhere", ONE + "terraform {\n backend \"s3\" {}\n}\n");
         assertThat(message(elsewhere.await(Reasons.STATE_LOST))).contains("main.tf:3", "ignoreBackend");
         elsewhere.patch("state: {ignoreBackend: true}").awaitReady();
+    }
+
+    @Test
+    void aSuffixThatChangesDuringTheFirstPlanLeavesNoFinalizerAndNoSilentFreshStart() {
+        TestStack earlier = stacks.inline("earlier", ONE);
+        earlier.awaitReady();
+        earlier.delete().awaitGone();
+        try (WebServer server = WebServer.http()) {
+            String url = server.route("/gate", exchange -> {
+                stacks.stack("later").patch("state: {suffix: other}");
+                WebServer.reply(exchange, 200, new byte[0]);
+            });
+            TestStack later = stacks.inline(
+                    "later",
+                    ONE.replace('1', '2') + "data \"http\" \"gate\" { url = \"%s\" }".formatted(url),
+                    "state: {suffix: earlier}");
+
+            assertThat(message(later.await(Reasons.STATE_LOST))).contains("last saw tfstate-default-earlier");
+            later.annotate(Annotations.ACCEPT_STATE, "yes").awaitReady();
+        }
+
+        assertThat(stacks.cluster()
+                        .kubectl(
+                                "-n",
+                                stacks.namespace(),
+                                "get",
+                                "secrets,leases",
+                                "-o=custom-columns=NAME:.metadata.name,FINALIZERS:.metadata.finalizers")
+                        .succeeded()
+                        .out()
+                        .lines())
+                .filteredOn(line -> line.contains("earlier"))
+                .isNotEmpty()
+                .noneMatch(line -> line.contains(StateStores.FINALIZER));
+    }
+
+    @Test
+    void aSuspendedStackLetsAPersonDeleteItsState() {
+        TestStack stack = stacks.inline("paused", ONE);
+        stack.awaitReady();
+        stack.patch("suspend: true").check();
+
+        stacks.deleteSecret("tfstate-default-paused");
+
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> stacks.secret("tfstate-default-paused").isEmpty());
+        stack.patch("suspend: false").await(Reasons.STATE_LOST);
     }
 
     @Test

@@ -9,6 +9,8 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -118,6 +120,14 @@ record Chunks(Site site) {
         return IntStream.range(0, Math.min(manifest.path("count").asInt(), MOST))
                 .mapToObj(index -> new Piece(place.shelf(), place.name(Part.CHUNK, set + "-" + index)))
                 .toList();
+    }
+
+    /** The sets of chunks that these side objects name. */
+    static Set<String> setsInUse(List<KubeObject> listed) {
+        return listed.stream()
+                .filter(object -> !Part.CHUNK.is(object))
+                .map(object -> object.annotation(SET))
+                .collect(Collectors.toSet());
     }
 
     /** What it cannot delete now is left for the next sweep. */

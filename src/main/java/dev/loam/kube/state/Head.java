@@ -14,6 +14,9 @@ record Head(StateKind kind, KubeObject object) {
     /** Says what is left to delete of a move from the other kind. */
     static final String MOVED_FROM = "loam.dev/moved-from";
 
+    /** Is set only to give the object a new version. */
+    static final String FENCE = "loam.dev/writer";
+
     static Head blank(Site site, StateKind kind) {
         return new Head(
                 kind,

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes a state's object under the lock. Each change is conditional on the version that was read or written last. */
 final class HeadWriter {
-    private static final String FENCE = "loam.dev/writer";
 
     /** A write that is sealed and staged. Sending the very same bytes again is how a lost reply is recognised. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
@@ -100,7 +99,7 @@ final class HeadWriter {
 
     /** Gives the object a new version, on which any write that a former holder still sends must fail. */
     synchronized void fence() {
-        changeMetadata(object -> object.withAnnotation(FENCE, lock.id()));
+        changeMetadata(object -> object.withAnnotation(Head.FENCE, lock.id()));
     }
 
     /** Claims the object too. Does nothing if there is none, or if it is already so. */

@@ -1,5 +1,7 @@
 package dev.loam.kube.state;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.StateFormat;
@@ -8,81 +10,92 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The copies, in the operator's namespace, of a state that went with its namespace. They are kept as they were sealed. */
+/**
+ * The copies, in the operator's namespace, of a state that no Stack protects any more. They are kept as they were sealed,
+ * until a Stack protects that version or a later one.
+ */
 record KeptCopies(StateReader reader) {
     private static final String ORIGIN = "loam.dev/copy-of";
 
-    /** Does nothing for a state that is known to be empty. */
+    /** Takes the place of the copies of earlier versions. A state that is known to be empty gets none. */
     void keep(Head head) {
-        Snapshot snapshot = Snapshot.NONE;
+        byte[] payload;
         try {
-            Contents contents = reader.read(head).contents();
-            if (contents.isEmpty()) {
-                return;
-            }
-            snapshot = contents.snapshot();
-        } catch (StateException.Unreadable _) {
-            // The passphrase may have gone with the namespace already.
+            payload = reader.payload(head).bytes();
+        } catch (Chunks.TornException torn) {
+            Log.warn("No copy of %s is kept. %s".formatted(origin(), torn.getMessage()));
+            return;
         }
-        try {
-            UnaryOperator<KubeObject> describe = HistoryEntry.describing(snapshot, "namespace deleted");
+        Optional<Contents> contents = contents(head);
+        Snapshot snapshot = contents.map(Contents::snapshot).orElseGet(() -> versionInTheClear(payload));
+        String key = Names.sha256(Names.sha256(payload) + head.object().encoded(Notes.KEY))
+                .substring(0, 10);
+        String name = site().refuge().name(Part.COPY, key);
+        boolean isEmpty = contents.filter(Contents::isEmpty).isPresent();
+        if (!isEmpty) {
+            UnaryOperator<KubeObject> describe = HistoryEntry.describing(snapshot, "released");
             refuge().store(
                             Part.COPY,
-                            Names.sha256(head.object().uid()).substring(0, 10),
-                            reader.payload(head).bytes(),
+                            key,
+                            payload,
                             copy -> describe.apply(copy)
-                                    .withAnnotation(ORIGIN, site().spec().namespace() + "/" + site().name())
+                                    .withAnnotation(ORIGIN, origin())
                                     .withData(Notes.KEY, head.object().data(Notes.KEY)));
-        } catch (Chunks.TornException torn) {
-            Log.warn("No copy of %s is kept. %s".formatted(site().name(), torn.getMessage()));
+            Log.info("A copy of %s is kept as %s."
+                    .formatted(origin(), site().refuge().shelf().describe(name)));
         }
+        supersededBy(snapshot, site().refuge().list()).stream()
+                .filter(copy -> isEmpty || !copy.equals(name))
+                .forEach(refuge()::delete);
     }
 
     void keepRecoveries(List<KubeObject> listed) {
         copyRecoveries(listed, SideObjects.beside(site()), refuge());
     }
 
-    Optional<KeptCopy> newest() {
-        return site().refuge().list().stream()
-                .filter(Part.COPY::is)
-                .map(HistoryEntry::of)
+    /** The newest copy that has something that this snapshot lacks. */
+    Optional<KeptCopy> beyond(Snapshot snapshot) {
+        return copies(site().refuge().list())
+                .filter(copy -> !supersedes(snapshot, copy))
                 .max(Comparator.comparing(HistoryEntry::savedAt))
-                .map(entry -> new KeptCopy(
+                .map(copy -> new KeptCopy(
                         site().settings().operatorNamespace(),
-                        entry.name(),
-                        entry.lineage(),
-                        entry.serial(),
-                        entry.savedAt()));
+                        copy.name(),
+                        copy.lineage(),
+                        copy.serial(),
+                        copy.savedAt()));
     }
 
+    /** What it replaces goes to the history. */
     void restore(HeadWriter writer) {
-        SideObjects.Loaded copy = newest().flatMap(kept -> refuge().load(kept.name()))
+        SideObjects.Loaded copy = beyond(writer.contents().snapshot())
+                .flatMap(kept -> refuge().load(kept.name()))
                 .orElseThrow(() -> new StateException.Refused(
                         "There is no copy", "No copy of %s was kept.".formatted(site().name())));
         Snapshot snapshot =
                 StateFormat.decode(site().sealer().open(copy.payload()).content(), new Diagnostics());
-        Contents current = writer.contents();
-        if (!current.isEmpty() && !current.snapshot().equals(snapshot)) {
-            throw new StateException.Refused(
-                    "There is a state already",
-                    "%s is not empty, so the kept copy is not put in its place.".formatted(site().name()));
-        }
+        Set<ResourceInstance> notes = Notes.of(copy.object(), site().sealer());
         Exposure.check(snapshot.state(), writer.head().kind(), site().sealer());
-        byte[] notes = copy.object().data(Notes.KEY);
-        writer.replace(
-                snapshot,
-                notes.length == 0
-                        ? Set.of()
-                        : Notes.fromJson(site().sealer().open(notes).content()));
+        new History(site()).salvage(reader, writer.head(), "before restore");
         List<KubeObject> kept = site().refuge().list();
-        copyRecoveries(kept, refuge(), SideObjects.beside(site()));
-        if (kept.stream().anyMatch(Part.RECOVERY::is)) {
+        boolean hasRecoveries = returnRecoveries(kept);
+        writer.replace(snapshot, notes);
+        if (hasRecoveries) {
             writer.changeMetadata(head -> head.withAnnotation(Head.RECOVERY, Names.random()));
         }
-        kept.stream().filter(Part.RECOVERY::is).forEach(recovery -> refuge().delete(recovery.name()));
         refuge().delete(copy.object().name());
+        supersededBy(snapshot, kept).forEach(refuge()::delete);
+    }
+
+    /** Deletes the copies that this snapshot makes needless. Says whether recovered results came back beside the state. */
+    boolean retire(Snapshot snapshot) {
+        List<KubeObject> kept = site().refuge().list();
+        List<String> needless = supersededBy(snapshot, kept);
+        boolean hasRecoveries = !needless.isEmpty() && returnRecoveries(kept);
+        needless.forEach(refuge()::delete);
+        return hasRecoveries;
     }
 
     void decline() {
@@ -95,14 +108,55 @@ record KeptCopies(StateReader reader) {
     void sweepRefuge() {
         Log.attempt("delete chunks in the operator's namespace", () -> {
             List<KubeObject> listed = site().refuge().list();
-            Set<String> sets = listed.stream()
-                    .filter(object -> !Part.CHUNK.is(object))
-                    .map(object -> object.annotation(Chunks.SET))
-                    .collect(Collectors.toSet());
+            Set<String> sets = Chunks.setsInUse(listed);
             listed.stream()
                     .filter(chunk -> Part.CHUNK.is(chunk) && !sets.contains(chunk.annotation(Chunks.SET)))
                     .forEach(chunk -> site().refuge().shelf().discard(chunk.name()));
         });
+    }
+
+    /** Empty if it cannot be read, as when its passphrase was pruned first. */
+    private Optional<Contents> contents(Head head) {
+        try {
+            return Optional.of(reader.read(head).contents());
+        } catch (StateException.Unreadable _) {
+            return Optional.empty();
+        }
+    }
+
+    /** An encrypted envelope repeats the lineage and the serial. */
+    private static Snapshot versionInTheClear(byte[] payload) {
+        try {
+            JsonNode envelope = Json.parse(Gzip.expand(payload));
+            return Snapshot.NONE.withVersion(
+                    envelope.path("lineage").asText(), envelope.path("serial").asLong());
+        } catch (StateException.Unreadable _) {
+            return Snapshot.NONE;
+        }
+    }
+
+    private static Stream<HistoryEntry> copies(List<KubeObject> kept) {
+        return kept.stream().filter(Part.COPY::is).map(HistoryEntry::of);
+    }
+
+    private static List<String> supersededBy(Snapshot snapshot, List<KubeObject> kept) {
+        return copies(kept)
+                .filter(copy -> supersedes(snapshot, copy))
+                .map(HistoryEntry::name)
+                .toList();
+    }
+
+    private static boolean supersedes(Snapshot snapshot, HistoryEntry copy) {
+        return !copy.lineage().isEmpty()
+                && copy.lineage().equals(snapshot.lineage())
+                && copy.serial() <= snapshot.serial();
+    }
+
+    private boolean returnRecoveries(List<KubeObject> kept) {
+        List<KubeObject> recoveries = kept.stream().filter(Part.RECOVERY::is).toList();
+        copyRecoveries(recoveries, refuge(), SideObjects.beside(site()));
+        recoveries.forEach(recovery -> refuge().delete(recovery.name()));
+        return !recoveries.isEmpty();
     }
 
     private static void copyRecoveries(List<KubeObject> listed, SideObjects from, SideObjects to) {
@@ -115,6 +169,10 @@ record KeptCopies(StateReader reader) {
                             .substring(from.drawer().name(Part.RECOVERY, "").length());
                     to.store(Part.RECOVERY, key, loaded.payload(), UnaryOperator.identity());
                 });
+    }
+
+    private String origin() {
+        return site().spec().namespace() + "/" + site().name();
     }
 
     private SideObjects refuge() {

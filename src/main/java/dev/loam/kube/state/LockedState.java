@@ -33,7 +33,12 @@ public final class LockedState implements AutoCloseable {
         this.upkeep = new Upkeep(reader, lock, writer);
         this.listed = site.drawer(StateKind.SECRET).list();
         upkeep.run(listed);
-        this.conflicts = new Recoveries(site).merge(writer, listed);
+        boolean isNewlyProtected =
+                !read.head().object().isProtected() && writer.head().object().isProtected();
+        boolean hasMoreRecoveries = isNewlyProtected
+                && new KeptCopies(reader).retire(writer.contents().snapshot());
+        this.conflicts = new Recoveries(site)
+                .merge(writer, hasMoreRecoveries ? site.drawer(StateKind.SECRET).list() : listed);
     }
 
     /** As it was read under the lock, with all that was stored through this lock since. Makes no call. */
@@ -95,7 +100,7 @@ public final class LockedState implements AutoCloseable {
     }
 
     /**
-     * After a destroy: removes the state with its history, side documents and Lease. Refuses while the state has a
+     * After a destroy: removes the state with its history, side documents, copies and Lease. Refuses while the state has a
      * managed object. Unresolved creates go with it, so report them first.
      */
     public void remove() {
@@ -107,12 +112,14 @@ public final class LockedState implements AutoCloseable {
                     "%s still has managed objects, so it is not removed.".formatted(site.name()));
         }
         boolean isTerminating = writer.head().object().isBeingDeleted() || site.isNamespaceTerminating();
+        new KeptCopies(reader).retire(snapshot);
         writer.delete();
         for (StateKind kind : StateKind.values()) {
             List<KubeObject> objects = site.drawer(kind).list();
             lock.renew();
             objects.stream()
                     .filter(object -> !Part.RECOVERY.is(object)
+                            && !Part.SPARE.is(object)
                             && !object.label(Chunks.OF).equals(Part.RECOVERY.label()))
                     .forEach(object -> site.shelf(kind).discard(object.name()));
         }

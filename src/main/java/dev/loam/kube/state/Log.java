@@ -3,11 +3,15 @@ package dev.loam.kube.state;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** For failures that do not end what the caller is doing. */
+/** For news, and for failures that do not end what the caller is doing. */
 final class Log {
     private static final Logger LOGGER = LoggerFactory.getLogger("dev.loam.kube.state");
 
     private Log() {}
+
+    static void info(String message) {
+        LOGGER.info(message);
+    }
 
     static void warn(String message) {
         LOGGER.warn(message);

@@ -13,6 +13,11 @@ final class Notes {
 
     private Notes() {}
 
+    static Set<ResourceInstance> of(KubeObject object, Sealer sealer) {
+        byte[] sealed = object.data(KEY);
+        return sealed.length == 0 ? Set.of() : fromJson(sealer.open(sealed).content());
+    }
+
     static byte[] toJson(Set<ResourceInstance> notes) {
         return Json.bytes(
                 notes.stream().map(ResourceInstance::toString).sorted().toList());

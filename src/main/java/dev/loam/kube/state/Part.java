@@ -8,7 +8,8 @@ enum Part {
     DOCUMENT,
     HISTORY,
     RECOVERY,
-    COPY;
+    COPY,
+    SPARE;
 
     static final String LABEL = "loam.dev/part";
 
@@ -22,6 +23,6 @@ enum Part {
 
     /** Whether it must outlive the deletion of its namespace. */
     boolean needsProtection() {
-        return this == DOCUMENT || this == RECOVERY;
+        return this == DOCUMENT || this == RECOVERY || this == SPARE;
     }
 }

@@ -1,5 +1,6 @@
 package dev.loam.kube.state;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,6 +19,13 @@ public record Passphrases(Optional<String> current, Optional<String> previous) {
     public static Passphrases from(Map<String, String> secret) {
         return new Passphrases(
                 Optional.ofNullable(secret.get("passphrase")), Optional.ofNullable(secret.get("previous")));
+    }
+
+    Map<String, String> toSecret() {
+        Map<String, String> secret = new HashMap<>();
+        current.ifPresent(text -> secret.put("passphrase", text));
+        previous.ifPresent(text -> secret.put("previous", text));
+        return secret;
     }
 
     @Override

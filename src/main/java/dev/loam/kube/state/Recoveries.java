@@ -21,6 +21,7 @@ record Recoveries(Site site) {
         SideObjects place = SideObjects.beside(site);
         try {
             place.store(Part.RECOVERY, key, payload, UnaryOperator.identity());
+            unprotectIfReleased();
         } catch (StateException.Unavailable failure) {
             if (!failure.namespaceClosed()) {
                 throw failure;
@@ -34,6 +35,20 @@ record Recoveries(Site site) {
                 () -> site.shelf(kind)
                         .changeMetadata(site.name(), head -> head.withAnnotation(Head.RECOVERY, Names.random())));
         return place.drawer().shelf().describe(place.drawer().name(Part.RECOVERY, key));
+    }
+
+    /** The Stack may have been deleted while this holder was paused, and then nothing would take a finalizer off. */
+    private void unprotectIfReleased() {
+        if (Leases.get(site).flatMap(Metadata::owner).isEmpty()
+                && site.shelf(site.spec().kind())
+                        .getMetadata(site.name())
+                        .flatMap(Metadata::owner)
+                        .isEmpty()) {
+            Drawer drawer = site.drawer(StateKind.SECRET);
+            drawer.list().stream()
+                    .filter(KubeObject::isProtected)
+                    .forEach(object -> drawer.shelf().changeMetadata(object.name(), Metadata::released));
+        }
     }
 
     /** Oldest first. */

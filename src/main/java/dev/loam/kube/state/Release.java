@@ -18,28 +18,29 @@ record Release(StateReader reader) {
         Optional<StateOwner> owner = heads.stream()
                 .flatMap(head -> Metadata.owner(head.object()).stream())
                 .findFirst()
-                .or(() -> site.leases().getMetadata(StateLock.name(site)).flatMap(Metadata::owner));
+                .or(() -> site.leases().getMetadata(Leases.name(site)).flatMap(Metadata::owner));
         if (owner.isPresent()
                 && !owner.map(StateOwner::name).equals(site.spec().owner().map(StateOwner::name))) {
             return;
         }
-        site.leases().get(StateLock.name(site)).ifPresent(this::requireNoRun);
+        Leases.get(site).ifPresent(this::requireNoRun);
         Map<StateKind, List<KubeObject>> beside = new EnumMap<>(StateKind.class);
         Stream.of(StateKind.values())
                 .forEach(kind -> beside.put(kind, site.drawer(kind).list()));
         boolean isTerminating = site.isNamespaceTerminating();
-        KeptCopies copies = new KeptCopies(reader);
-        if (isTerminating) {
-            copies.keepRecoveries(beside.getOrDefault(StateKind.SECRET, List.of()));
+        List<KubeObject> secrets = beside.getOrDefault(StateKind.SECRET, List.of());
+        if (secrets.stream().anyMatch(Part.SPARE::is)) {
+            new SparePassphrases(site).discard();
+        }
+        if (isTerminating || owner.isPresent()) {
+            keepCopies(heads, secrets, isTerminating);
         }
         boolean losesChunks = beside.values().stream()
                 .flatMap(List::stream)
                 .anyMatch(object -> Part.CHUNK.is(object) && object.isBeingDeleted());
         // The state goes first: were its chunks gone before it, a repetition could not make the copy again.
         for (Head head : heads) {
-            if (isTerminating) {
-                copies.keep(head);
-            } else if (head.object().isBeingDeleted() || losesChunks) {
+            if (!isTerminating && (head.object().isBeingDeleted() || losesChunks)) {
                 new History(site).salvage(reader, head, "deleted");
             }
             release(head);
@@ -47,18 +48,36 @@ record Release(StateReader reader) {
         beside.forEach((kind, objects) -> objects.stream()
                 .filter(KubeObject::isProtected)
                 .forEach(object -> site.shelf(kind).changeMetadata(object.name(), Metadata::released)));
-        site.leases().changeMetadata(StateLock.name(site), Metadata::released);
+        site.leases().changeMetadata(Leases.name(site), Metadata::released);
         if (isTerminating) {
-            copies.sweepRefuge();
+            new KeptCopies(reader).sweepRefuge();
+        }
+    }
+
+    /** The namespace may be deleted the moment after, as in a prune, and then nothing holds the state. */
+    private void keepCopies(List<Head> heads, List<KubeObject> secrets, boolean isTerminating) {
+        KeptCopies copies = new KeptCopies(reader);
+        try {
+            heads.forEach(copies::keep);
+            copies.keepRecoveries(secrets);
+        } catch (StateException failure) {
+            String problem = "No copy of %s could be kept in the operator's namespace. %s"
+                    .formatted(reader.site().name(), failure.detail());
+            boolean mayPass =
+                    failure instanceof StateException.Unavailable unavailable && !unavailable.namespaceClosed();
+            if (isTerminating || mayPass) {
+                throw new StateException.Unavailable(problem);
+            }
+            Log.warn(problem);
         }
     }
 
     /** A run that goes on in another shard would claim the state again. A dead one's lock would stop tofu for ever. */
     private void requireNoRun(KubeObject lease) {
         Site site = reader.site();
-        StateLock.timeLeft(lease).ifPresent(left -> {
-            if (left.isPositive() || site.leases().save(StateLock.freed(lease)).isEmpty()) {
-                throw StateLock.lockedBy(site, lease);
+        site.expiry().timeLeft(lease).ifPresent(left -> {
+            if (left.isPositive() || !Leases.breakLock(site, lease)) {
+                throw Leases.refusal(site, lease);
             }
         });
     }

@@ -5,17 +5,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import javax.crypto.AEADBadTagException;
-import javax.crypto.Cipher;
-import javax.crypto.SecretKey;
-import javax.crypto.spec.GCMParameterSpec;
 
 /** Turns content into what is stored, and back: OpenTofu's encrypted envelope if there is a passphrase, and gzip. */
 record Sealer(Passphrases passphrases, DerivedKeys keys) {
@@ -23,8 +17,6 @@ record Sealer(Passphrases passphrases, DerivedKeys keys) {
 
     private static final String COMPRESSION = "loam_compression";
     private static final Set<String> ENVELOPE_FIELDS = Set.of("meta", "encrypted_data", "encryption_version");
-    private static final int NONCE_LENGTH = 12;
-    private static final int TAG_LENGTH = 16;
 
     /**
      * @param keyName under which a tofu configuration finds the key; it is kept, so that one that worked goes on working
@@ -58,7 +50,8 @@ record Sealer(Passphrases passphrases, DerivedKeys keys) {
         // Ciphertext does not shrink, and at this size tofu could not hold it anyway.
         boolean isLarge = content.length > Chunks.ROOM;
         envelope.put(
-                "encrypted_data", encrypt(keys.key(passphrase, recipe), isLarge ? Gzip.compress(content) : content));
+                "encrypted_data",
+                AesGcm.encrypt(keys.key(passphrase, recipe), isLarge ? Gzip.compress(content) : content));
         envelope.put("encryption_version", "v0");
         if (isLarge) {
             envelope.put(COMPRESSION, "gzip");
@@ -111,7 +104,7 @@ record Sealer(Passphrases passphrases, DerivedKeys keys) {
                 envelope.path("meta").propertyStream().limit(4).toList()) {
             Optional<DerivedKeys.Recipe> recipe = DerivedKeys.Recipe.parse(
                     Base64.getDecoder().decode(entry.getValue().asText()));
-            Optional<byte[]> content = recipe.flatMap(known -> decrypt(keys.key(passphrase, known), encrypted));
+            Optional<byte[]> content = recipe.flatMap(known -> AesGcm.decrypt(keys.key(passphrase, known), encrypted));
             if (content.isPresent()) {
                 keys.offer(passphrase, recipe.orElseThrow());
                 return Optional.of(new Opened(
@@ -137,33 +130,5 @@ record Sealer(Passphrases passphrases, DerivedKeys keys) {
         } catch (IOException _) {
             return false;
         }
-    }
-
-    private static byte[] encrypt(SecretKey key, byte[] content) {
-        byte[] encrypted =
-                Arrays.copyOf(DerivedKeys.randomBytes(NONCE_LENGTH), NONCE_LENGTH + content.length + TAG_LENGTH);
-        try {
-            cipher(Cipher.ENCRYPT_MODE, key, encrypted).doFinal(content, 0, content.length, encrypted, NONCE_LENGTH);
-            return encrypted;
-        } catch (GeneralSecurityException impossible) {
-            throw new IllegalStateException(impossible);
-        }
-    }
-
-    private static Optional<byte[]> decrypt(SecretKey key, byte[] encrypted) {
-        try {
-            return Optional.of(cipher(Cipher.DECRYPT_MODE, key, encrypted)
-                    .doFinal(encrypted, NONCE_LENGTH, encrypted.length - NONCE_LENGTH));
-        } catch (AEADBadTagException _) {
-            return Optional.empty();
-        } catch (GeneralSecurityException impossible) {
-            throw new IllegalStateException(impossible);
-        }
-    }
-
-    private static Cipher cipher(int mode, SecretKey key, byte[] startsWithNonce) throws GeneralSecurityException {
-        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
-        cipher.init(mode, key, new GCMParameterSpec(TAG_LENGTH * 8, startsWithNonce, 0, NONCE_LENGTH));
-        return cipher;
     }
 }

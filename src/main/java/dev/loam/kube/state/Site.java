@@ -3,7 +3,13 @@ package dev.loam.kube.state;
 import io.fabric8.kubernetes.client.http.HttpClient;
 
 /** Where one state's objects are, and how they are sealed. */
-record Site(StateSpec spec, StateStores.Settings settings, HttpClient http, String server, Sealer sealer) {
+record Site(
+        StateSpec spec,
+        StateStores.Settings settings,
+        HttpClient http,
+        String server,
+        Sealer sealer,
+        LockExpiry expiry) {
     String name() {
         return spec.objectName();
     }

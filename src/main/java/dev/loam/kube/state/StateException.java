@@ -18,18 +18,13 @@ public abstract sealed class StateException extends DiagnosticException {
 
     /** Another holds the lock. */
     public static final class Locked extends StateException {
-        private final String holder;
+
         private final Optional<Duration> freeIn;
 
-        Locked(String detail, String holder, Optional<Duration> freeIn) {
+        Locked(String detail, Optional<Duration> freeIn) {
             super("The state is locked", detail);
-            this.holder = holder;
-            this.freeIn = freeIn;
-        }
 
-        /** Such as {@code ana@laptop}. */
-        public String holder() {
-            return holder;
+            this.freeIn = freeIn;
         }
 
         /** When to try again in order to take over from a dead operator. Empty for a lock that never expires. */
@@ -54,18 +49,11 @@ public abstract sealed class StateException extends DiagnosticException {
 
     /** Another Stack uses this state. */
     public static final class Owned extends StateException {
-        private final StateOwner owner;
-
         Owned(String state, StateOwner owner) {
             super(
                     "The state belongs to another Stack",
                     "The Stack %s uses %s. Give one of the two another spec.state.suffix."
                             .formatted(owner.name(), state));
-            this.owner = owner;
-        }
-
-        public StateOwner owner() {
-            return owner;
         }
     }
 

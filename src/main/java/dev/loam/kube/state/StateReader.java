@@ -8,7 +8,6 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Finds a state by its name, and decodes it. */
 record StateReader(Site site, ContentsCache cache) {
@@ -108,12 +107,10 @@ record StateReader(Site site, ContentsCache cache) {
             Sealer.Opened opened = site.sealer().open(payload.bytes());
             Diagnostics warnings = new Diagnostics();
             Snapshot snapshot = StateFormat.decode(opened.content(), warnings);
-            byte[] notes = head.object().data(Notes.KEY);
+
             return new Contents(
                     snapshot,
-                    notes.length == 0
-                            ? Set.of()
-                            : Notes.fromJson(site.sealer().open(notes).content()),
+                    Notes.of(head.object(), site.sealer()),
                     opened.seal(),
                     payload.pieces(),
                     warnings.toList(),

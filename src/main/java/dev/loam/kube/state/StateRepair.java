@@ -41,6 +41,7 @@ public final class StateRepair {
      * @param force replace a state that is newer, of another lineage, or unreadable
      */
     public Snapshot push(Snapshot snapshot, boolean force, Seen seen, String operation) {
+        site.expiry().outwait(site);
         StateLock lock = StateLock.acquire(site, operation, _ -> {});
         try {
             Head head = reader.find();
@@ -79,6 +80,7 @@ public final class StateRepair {
 
     /** Merges what does not conflict, keeps the state's version of the rest, and removes the recovery objects. */
     public void settleRecoveries() {
+        site.expiry().outwait(site);
         try (LockedState locked = store.lock("recovery", _ -> {})) {
             for (Recoveries.Found found : findRecoveries()) {
                 new History(site).save(found.recovery().after(), "recovered", List.of());
@@ -94,24 +96,27 @@ public final class StateRepair {
      * @param force also one that a running Loam keeps renewing
      */
     public Optional<LockInfo> unlock(boolean force) {
+        if (!force) {
+            site.expiry().outwait(site);
+        }
         for (int attempt = 0; attempt < Shelf.ATTEMPTS; attempt++) {
-            Optional<KubeObject> lease = site.leases()
-                    .get(StateLock.name(site))
-                    .filter(found -> StateLock.holder(found).isPresent());
+            Optional<KubeObject> lease =
+                    Leases.get(site).filter(found -> Leases.holder(found).isPresent());
             if (lease.isEmpty()) {
                 return Optional.empty();
             }
             if (!force
-                    && StateLock.timeLeft(lease.get())
+                    && site.expiry()
+                            .timeLeft(lease.get())
                             .filter(Duration::isPositive)
                             .isPresent()) {
-                throw StateLock.lockedBy(site, lease.get());
+                throw Leases.refusal(site, lease.get());
             }
-            if (site.leases().save(StateLock.freed(lease.get())).isPresent()) {
-                return lease.map(StateLock::info);
+            if (Leases.breakLock(site, lease.get())) {
+                return lease.map(Leases::info);
             }
         }
-        throw site.leases().contended(StateLock.name(site));
+        throw site.leases().contended(Leases.name(site));
     }
 
     private List<Recoveries.Found> findRecoveries() {

@@ -22,6 +22,11 @@ public record StateSpec(
         return objectName(workspace, suffix);
     }
 
+    /** Otherwise it cannot be opened, and nothing was ever stored for it. */
+    public boolean hasValidName() {
+        return Names.isValid(workspace) && Names.isValid(suffix);
+    }
+
     public static String objectName(String workspace, String suffix) {
         return "tfstate-" + Names.fitLabel(workspace) + "-" + Names.fitLabel(suffix);
     }

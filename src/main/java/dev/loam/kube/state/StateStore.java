@@ -1,5 +1,6 @@
 package dev.loam.kube.state;
 
+import dev.loam.engine.state.Snapshot;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -30,8 +31,8 @@ public final class StateStore {
      */
     public StoredState read() {
         Head head = find();
-        if (site.isOwner() && reader.cache().get(site, head).isEmpty()) {
-            StateLock.freeIfAbandoned(site);
+        if (site.isOwner() && head.exists() && reader.cache().get(site, head).isEmpty()) {
+            freeLockIfAbandoned();
         }
         StateReader.Read read = reader.read(head);
         StoredState stored = reader.describe(read.head(), read.contents());
@@ -78,6 +79,20 @@ public final class StateStore {
                 site, () -> lastLock.filter(lock -> !lock.isReleased()).ifPresent(StateLock::confirm));
     }
 
+    public SparePassphrases sparePassphrases() {
+        return new SparePassphrases(site);
+    }
+
+    /** Returns at once, and follows a lock that another Loam holds until it is released or has expired. */
+    public void freeLockIfAbandoned() {
+        site.expiry().freeIfAbandoned(site);
+    }
+
+    /** That part of {@link #read}, for a run that ends before it. Needs no passphrase. */
+    public void letGoIfDeleted() {
+        find();
+    }
+
     /** What a person does to a state by hand. */
     public StateRepair repair() {
         return new StateRepair(this, reader);
@@ -90,20 +105,20 @@ public final class StateStore {
 
     /**
      * Gives up the state: call it before the Stack's finalizer goes, and when a Stack turns to another state. Takes the
-     * finalizers and the owner off all its objects, and leaves them. If the namespace is terminating and the state is
-     * not empty, first keeps a copy in the operator's namespace. Needs no passphrase, may be repeated, leaves alone
-     * a state that another Stack owns, and throws {@link StateException.Locked} while a run of Loam holds the lock.
+     * finalizers and the owner off all its objects, and leaves them. First keeps a copy in the operator's namespace,
+     * unless the state is empty. Needs no passphrase, may be repeated, leaves alone a state that another Stack owns, and
+     * throws {@link StateException.Locked} while a run of Loam holds the lock.
      */
     public void release() {
         new Release(reader).run();
     }
 
-    /** The copy that was kept when a namespace of this name took this state with it. Ask when there is no state. */
-    public Optional<KeptCopy> keptCopy() {
-        return new KeptCopies(reader).newest();
+    /** The copy that {@link #release} kept, unless what is found now is that version or a later one. */
+    public Optional<KeptCopy> keptCopy(Snapshot found) {
+        return new KeptCopies(reader).beyond(found);
     }
 
-    /** Makes the kept copy the state, and then removes the copy. Refuses if there is a state that is not empty. */
+    /** Makes the kept copy the state, and then removes the copy. What it replaces goes to the history. */
     public void restoreKeptCopy() {
         try (LockedState locked = lock("restore", _ -> {})) {
             new KeptCopies(reader).restore(locked.writer());

@@ -24,12 +24,13 @@ public final class StateStores {
     private static final int SHORTEST_PASSPHRASE = 16;
 
     /**
-     * @param operatorNamespace takes what a terminating namespace cannot: new chunks, and the copy of its state
+     * @param operatorNamespace takes what must outlive a namespace: new chunks, and the copy of a state that no Stack protects
      * @param identity who others are told holds a lock, such as the Pod's name
-     * @param lockDuration how long a lock outlives a dead holder, in whole seconds
+     * @param lockDuration how long others must see a lock unrenewed before they take it, in whole seconds
      */
     public record Settings(String operatorNamespace, String identity, Duration lockDuration) {
-        public static final Duration LOCK_DURATION = Duration.ofSeconds(20);
+        /** A new leader first looks at a lock up to 20 s after the old one died, and must have it within 30 s. */
+        public static final Duration LOCK_DURATION = Duration.ofSeconds(8);
     }
 
     /** Asked only when a state names a Stack of another name as its owner. */
@@ -44,6 +45,7 @@ public final class StateStores {
     private final Owners owners;
     private final ContentsCache cache = new ContentsCache();
     private final DerivedKeys keys = new DerivedKeys();
+    private final LockExpiry expiry = new LockExpiry();
 
     public StateStores(KubernetesClient client, Settings settings, Owners owners) {
         // The client's usual retries take minutes, and would outlast a lock unnoticed.
@@ -71,7 +73,8 @@ public final class StateStores {
                     "The key \"passphrase\" must hold at least %d bytes.".formatted(SHORTEST_PASSPHRASE));
         }
         return new StateStore(
-                new StateReader(new Site(spec, settings, http, server, new Sealer(spec.passphrases(), keys)), cache),
+                new StateReader(
+                        new Site(spec, settings, http, server, new Sealer(spec.passphrases(), keys), expiry), cache),
                 owners);
     }
 

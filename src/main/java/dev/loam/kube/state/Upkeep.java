@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What is put in order whenever a state is locked. Each step can be repeated after a crash. */
@@ -127,10 +126,7 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
     }
 
     private void sweep(List<KubeObject> secrets) {
-        Set<String> sets = secrets.stream()
-                .filter(object -> !Part.CHUNK.is(object))
-                .map(object -> object.annotation(Chunks.SET))
-                .collect(Collectors.toSet());
+        Set<String> sets = Chunks.setsInUse(secrets);
         List<Chunks.Piece> unused = new ArrayList<>();
         for (StateKind kind : EnumSet.of(StateKind.SECRET, writer.head().kind())) {
             (kind == StateKind.SECRET ? secrets : site().drawer(kind).list())

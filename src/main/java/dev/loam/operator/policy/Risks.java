@@ -26,12 +26,14 @@ import java.util.stream.Stream;
  * Finds what in a plan may need a person.
  *
  * @param unresolved creates whose results a crash kept from being stored
+ * @param cutOffDeletes the addresses of instances whose deletes may have been sent without their results being stored
  * @param isAsLastTime whether a provider instance is given all that it was given in its last good run
  * @param notConverging changes that were planned again straight after they were applied
  */
 public record Risks(
         Plan plan,
         Set<ResourceInstance> unresolved,
+        Set<String> cutOffDeletes,
         Predicate<ProviderInstance> isAsLastTime,
         Footprint notConverging) {
     private static final Set<String> WITHOUT_CONSEQUENCE = Set.of("terraform_data", "null_resource");
@@ -124,7 +126,12 @@ public record Risks(
         String cause;
         if (!isAsLastTime.test(provider) || gone.stream().anyMatch(this::cameFromAnotherInstance)) {
             cause = "its settings are not those of the last good run";
-        } else if (gone.size() >= SUSPICIOUSLY_MANY && !hasSurvivors(provider)) {
+        } else if (gone.stream()
+                                .filter(change -> !cutOffDeletes.contains(
+                                        change.instance().toString()))
+                                .count()
+                        >= SUSPICIOUSLY_MANY
+                && !hasSurvivors(provider)) {
             cause = "those are all that it had";
         } else {
             return Optional.empty();

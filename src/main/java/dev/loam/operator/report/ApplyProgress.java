@@ -25,6 +25,7 @@ public final class ApplyProgress implements ApplyListener, AutoCloseable {
     private final AtomicInteger done = new AtomicInteger();
     private final Set<ObjectAddress> running = ConcurrentHashMap.newKeySet();
     private final Set<ResourceInstance> touched = ConcurrentHashMap.newKeySet();
+    private final Set<ResourceInstance> failed = ConcurrentHashMap.newKeySet();
     private final AtomicLong logged = new AtomicLong();
     private final Repeater ticker;
 
@@ -51,9 +52,7 @@ public final class ApplyProgress implements ApplyListener, AutoCloseable {
     public void finished(ObjectAddress address, Action action, boolean succeeded) {
         running.remove(address);
         done.incrementAndGet();
-        if (succeeded) {
-            touched.add(address.instance());
-        }
+        (succeeded ? touched : failed).add(address.instance());
         metrics.changed(action, succeeded);
         journal.debug(address + ": " + action.name().toLowerCase(Locale.ROOT) + (succeeded ? " done" : " failed"));
     }
@@ -72,6 +71,10 @@ public final class ApplyProgress implements ApplyListener, AutoCloseable {
     /** Whether a step on the instance has succeeded. */
     public boolean touched(ResourceInstance instance) {
         return touched.contains(instance);
+    }
+
+    public boolean failed(ResourceInstance instance) {
+        return failed.contains(instance);
     }
 
     private Progress snapshot() {

@@ -107,6 +107,18 @@ public final class Report {
         write(conditions().progressing(message), null);
     }
 
+    /** Like {@link #progressing}, for what a run after a crash must find in the status. Throws if it could not be stored. */
+    public synchronized void checkpoint(String message) {
+        writer.write(
+                stack,
+                status(
+                        conditions().progressing(message),
+                        null,
+                        before.lastHandledReconcileAt(),
+                        before.lastCheckTime(),
+                        null));
+    }
+
     /** Correcting drift leaves a ready Stack ready, so that its health does not flap. */
     public synchronized void applying(String message, boolean correctsDrift, int steps) {
         plan = null;

@@ -6,6 +6,7 @@ import dev.loam.api.StackStatus.PlanSummary;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.apply.ApplyResult;
 import dev.loam.engine.plan.Plan;
+import dev.loam.engine.plan.ResourceChange;
 import dev.loam.kube.state.LockedState;
 import dev.loam.operator.report.ApplyProgress;
 import dev.loam.operator.report.RunFailure;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Applies one plan under the lock, having first stored all that a run after a crash would need to know. */
 record Applying(RunContext context, StateSession session, Workbench bench, ProviderMemory providers) {
@@ -64,6 +66,7 @@ record Applying(RunContext context, StateSession session, Workbench bench, Provi
         }
         memory.applied = "";
         memory.notConverging = null;
+        deleted(plan).forEach(instance -> memory.deleting.add(instance.toString()));
         if (plan.deferred().isEmpty()) {
             new Requests(context, memory).handle(Annotations.REPLACE);
         }
@@ -83,6 +86,9 @@ record Applying(RunContext context, StateSession session, Workbench bench, Provi
             result.providerConfigurations().values().forEach(context.redactor::hide);
             providers.remember(plan, result.providerConfigurations());
             context.secrets.noteStored(result.state(), memory);
+            deleted(plan)
+                    .filter(instance -> !progress.failed(instance))
+                    .forEach(instance -> memory.deleting.remove(instance.toString()));
             if (plan.options().replace().stream().anyMatch(progress::touched)) {
                 new Requests(context, memory).handle(Annotations.REPLACE);
             } else if (!result.succeeded() && !plan.options().replace().isEmpty()) {
@@ -92,6 +98,12 @@ record Applying(RunContext context, StateSession session, Workbench bench, Provi
         } finally {
             session.refresh();
         }
+    }
+
+    private static Stream<ResourceInstance> deleted(Plan plan) {
+        return plan.changes().stream()
+                .filter(change -> change.action().deletes())
+                .map(ResourceChange::instance);
     }
 
     /** A create that was cut off, and that the configuration no longer asks for, would be noted for ever. */

@@ -1,7 +1,9 @@
 package dev.loam.operator.run;
 
 import dev.loam.api.Reasons;
+import dev.loam.engine.state.Snapshot;
 import dev.loam.kube.state.Passphrases;
+import dev.loam.kube.state.StateException;
 import dev.loam.operator.report.Outcome;
 import dev.loam.operator.report.RunFailure;
 import java.util.Map;
@@ -10,14 +12,37 @@ import java.util.Map;
 record Convergence(RunContext context) {
     Outcome run() {
         if (context.stack.getSpec().suspend()) {
+            letDeletedStateGo();
             return new Outcome.Suspended();
         }
         if (context.report.isNewGeneration()) {
-            context.report.progressing("Planning.");
+            if (context.report.before().state() == null) {
+                // The status must name the state before it is claimed, and this spares a write for that.
+                context.report.state(context.summary(Snapshot.NONE));
+            }
+            context.report.progressing(StateGuard.PLANNING);
         }
-        Passphrases passphrases = context.passphrases().orElseThrow(context::noPassphrase);
-        context.upstream.requireReady();
-        return context.withState(passphrases, this::converge);
+        return context.withState(requireReadiness(), this::converge);
+    }
+
+    private Passphrases requireReadiness() {
+        try {
+            Passphrases passphrases = context.passphrases().orElseThrow(context::noPassphrase);
+            context.upstream.requireReady();
+            return passphrases;
+        } catch (RunFailure failure) {
+            letDeletedStateGo();
+            throw failure;
+        }
+    }
+
+    /** A person who deletes the state's object must not wait for a run that does not come. */
+    private void letDeletedStateGo() {
+        try {
+            context.storeWithAny(context.passphrases()).letGoIfDeleted();
+        } catch (StateException failure) {
+            context.journal.debug(String.valueOf(failure.getMessage()));
+        }
     }
 
     private Outcome converge(StateSession session) {
@@ -25,7 +50,8 @@ record Convergence(RunContext context) {
         outputs.checkSecretName();
         Rounds.Result result;
         try (Workbench bench = new Gathering(context, session).current()) {
-            new StateGuard(context, session.store()).checkBackend(bench.run().backend(), session.stored());
+            new StateGuard(context, session.store(), session.passphrases())
+                    .checkBackend(bench.run().backend(), session.stored());
             requireEncryption(bench);
             result = new Rounds(context, session, bench).run();
         }

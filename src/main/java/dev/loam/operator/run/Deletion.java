@@ -4,6 +4,7 @@ import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import dev.loam.api.StackSpec;
 import dev.loam.api.StackStatus.StateSummary;
+import dev.loam.kube.StackStates;
 import dev.loam.kube.state.LockedState;
 import dev.loam.kube.state.Passphrases;
 import dev.loam.kube.state.StateException;
@@ -26,8 +27,10 @@ record Deletion(RunContext context) {
 
     Outcome run() {
         StackSpec spec = context.stack.getSpec();
-        if (spec.deletionPolicy() == StackSpec.DeletionPolicy.RETAIN
-                || spec.applyPolicy() == StackSpec.ApplyPolicy.PLAN_ONLY) {
+        if (!StackStates.spec(context.stack, Passphrases.NONE, Optional.empty()).hasValidName()) {
+            return withoutValidName();
+        }
+        if (!destroys()) {
             return retain();
         }
         if (isLoamBeingUninstalled()) {
@@ -42,25 +45,55 @@ record Deletion(RunContext context) {
             throw blocked("These Stacks depend on this one and must go first: " + String.join(", ", dependents)
                     + ". Delete them");
         }
-        Optional<Passphrases> passphrases =
-                context.passphrases().or(() -> Optional.ofNullable(context.recollection.passphrases));
-        if (passphrases.isEmpty() && (context.report.before().state() == null || isNamespaceTerminating())) {
-            context.journal.warning("Retained", "The state's passphrase is gone, so nothing is destroyed.");
-            return retain();
+        Optional<Passphrases> passphrases = passphrases();
+        if (passphrases.isEmpty()) {
+            return withoutPassphrase();
         }
         try {
-            Passphrases keys = passphrases.orElseThrow(context::noPassphrase);
+            Passphrases keys = passphrases.get();
             if (neverHadItsState(keys)) {
                 context.journal.warning("Retained", "The Stack never took over its state, so nothing is destroyed.");
                 return retain();
             }
             Outcome outcome = context.withState(keys, this::destroy);
-            return outcome instanceof Outcome.Released ? release() : outcome;
+            return outcome instanceof Outcome.Released ? release(context.store(keys)) : outcome;
         } catch (StateException.Owned _) {
-            return release();
+            return release(context.store(Passphrases.NONE));
         } catch (RunFailure failure) {
             return afterFailure(failure.outcome());
         }
+    }
+
+    /** Such a name holds nothing, but the one before it may. */
+    private Outcome withoutValidName() {
+        Optional<StateStore> former = context.formerStore(Passphrases.NONE);
+        if (former.isPresent() && destroys()) {
+            throw blocked("The name of the state is invalid. Correct spec.state");
+        }
+        former.ifPresent(StateStore::release);
+        return new Outcome.Released();
+    }
+
+    private boolean destroys() {
+        StackSpec spec = context.stack.getSpec();
+        return spec.deletionPolicy() == StackSpec.DeletionPolicy.DESTROY
+                && spec.applyPolicy() != StackSpec.ApplyPolicy.PLAN_ONLY;
+    }
+
+    private Optional<Passphrases> passphrases() {
+        return context.passphrases()
+                .or(() -> context.store(Passphrases.NONE).sparePassphrases().recall());
+    }
+
+    /** The Secret can be put back, except into a terminating namespace. */
+    private Outcome withoutPassphrase() {
+        StateSummary known = context.report.before().state();
+        String problem = context.noPassphrase().getMessage() + " There is no spare, so the state cannot be read.";
+        if (known != null && known.resources() > 0 && !isNamespaceTerminating()) {
+            throw blocked(problem + " Put the Secret back");
+        }
+        context.journal.warning("Retained", problem + " Nothing is destroyed.");
+        return retain();
     }
 
     /** As when it named another Stack's, and that one has just gone under {@code Retain}. */
@@ -70,13 +103,7 @@ record Deletion(RunContext context) {
             return false;
         }
         StoredState found = context.store(passphrases).peek();
-        return found.exists() && !isOwnerOf(found);
-    }
-
-    private boolean isOwnerOf(StoredState state) {
-        return state.owner()
-                .filter(owner -> owner.name().equals(context.stack.name()))
-                .isPresent();
+        return found.exists() && !context.owns(found);
     }
 
     private Outcome destroy(StateSession session) {
@@ -99,7 +126,7 @@ record Deletion(RunContext context) {
         if (!session.stored().unresolved().isEmpty()) {
             Applying.tellUnrecorded(context, session.stored().unresolved());
         }
-        context.report.progressing("Removing the empty state.");
+        context.report.checkpoint("Removing the empty state.");
         session.remove(lock.get());
         return new Outcome.Released();
     }
@@ -132,22 +159,20 @@ record Deletion(RunContext context) {
 
     /** The state stays. The copies of the Stack's Secrets do not, and the next Stack of this name makes its own. */
     private Outcome retain() {
-        context.passphrases().ifPresent(passphrases -> {
-            try {
-                StateStore store = context.store(passphrases);
-                if (isOwnerOf(store.peek())) {
-                    store.documents().delete(LastInputs.DOCUMENT);
-                }
-            } catch (StateException.Unreadable | StateException.Refused | StateException.Owned _) {
-                context.journal.log("The state cannot be read, and is left as it is.");
+        StateStore store = context.storeWithAny(passphrases());
+        try {
+            if (context.owns(store.peek())) {
+                store.documents().delete(LastInputs.DOCUMENT);
             }
-        });
-        return release();
+        } catch (StateException.Unreadable | StateException.Owned _) {
+            context.journal.log("The state cannot be read, and is left as it is.");
+        }
+        return release(store);
     }
 
-    private Outcome release() {
-        context.formerStore().ifPresent(StateStore::release);
-        context.store(Passphrases.NONE).release();
+    private Outcome release(StateStore store) {
+        context.formerStore(Passphrases.NONE).ifPresent(StateStore::release);
+        store.release();
         context.journal.log("The Stack is deleted.");
         return new Outcome.Released();
     }

@@ -55,6 +55,12 @@ final class Memory {
     /** The digests of the materials, and of their part that is stored as {@link LastInputs}. Empty if there are none. */
     String lastInputs = "";
 
+    /** The digest of the spare passphrases. Empty if there are none. */
+    String sparePassphrases = "";
+
+    /** The instances that an unfinished apply set out to delete, so it is no surprise if they are gone. */
+    NavigableSet<String> deleting = new TreeSet<>();
+
     /** The digests of the warnings that an Event has told of. */
     NavigableSet<String> toldWarnings = new TreeSet<>();
 
@@ -84,6 +90,7 @@ final class Memory {
             reportedDrift = Footprint.NONE;
             notConverging = null;
             providers.clear();
+            deleting.clear();
         }
         lineage = snapshot.lineage();
     }

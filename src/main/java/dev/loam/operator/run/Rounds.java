@@ -148,6 +148,7 @@ final class Rounds {
         List<Risk> risks = new Risks(
                         plan,
                         stored.unresolved(),
+                        memory.deleting,
                         instance -> providers.isAsLastTime(instance, plan),
                         notConverging(plan))
                 .find();
@@ -223,6 +224,7 @@ final class Rounds {
         new Holding(context, session, bench).clear();
         memory.applied = inputsAndFiles;
         memory.notConverging = null;
+        memory.deleting.clear();
         new DestroyKit(context, session).keep(bench.materials());
         return new Result(new Outcome.Settled(applied), outputs);
     }

@@ -4,11 +4,13 @@ import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import dev.loam.api.StackStatus.StateSummary;
 import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.state.Snapshot;
 import dev.loam.kube.StackStates;
 import dev.loam.kube.state.Passphrases;
+import dev.loam.kube.state.StateException;
 import dev.loam.kube.state.StateOwner;
-import dev.loam.kube.state.StateSpec;
 import dev.loam.kube.state.StateStore;
+import dev.loam.kube.state.StoredState;
 import dev.loam.operator.inputs.Upstream;
 import dev.loam.operator.report.Journal;
 import dev.loam.operator.report.Outcome;
@@ -59,9 +61,7 @@ final class RunContext {
 
     /** Empty if the Secret that should hold them does not. */
     Optional<Passphrases> passphrases() {
-        Optional<Passphrases> found = StackStates.passphrases(services.client(), stack);
-        found.ifPresent(passphrases -> recollection.passphrases = passphrases);
-        return found;
+        return StackStates.passphrases(services.client(), stack);
     }
 
     RunFailure noPassphrase() {
@@ -78,6 +78,7 @@ final class RunContext {
         try (StateSession session = new StateSession(this, passphrases)) {
             Outcome outcome;
             try {
+                new DestroyKit(this, session).keepPassphrases();
                 outcome = work.apply(session);
             } catch (RuntimeException failure) {
                 redactor.hide(session.stored().snapshot().state());
@@ -96,22 +97,40 @@ final class RunContext {
         return services.states().open(StackStates.spec(stack, passphrases, Optional.of(owner())));
     }
 
-    /** The state that the status names, if the spec has since turned to another. */
-    Optional<StateStore> formerStore() {
-        StateSummary known = report.before().state();
-        if (known == null || known.name().equals(StackStates.objectName(stack))) {
-            return Optional.empty();
+    /** For what works without a passphrase, and better with one. */
+    StateStore storeWithAny(Optional<Passphrases> passphrases) {
+        try {
+            return store(passphrases.orElse(Passphrases.NONE));
+        } catch (StateException.Refused _) {
+            return store(Passphrases.NONE);
         }
-        StateSpec now = StackStates.spec(stack, Passphrases.NONE, Optional.of(owner()));
-        return Optional.of(services.states()
-                .open(new StateSpec(
-                        now.namespace(),
-                        known.workspace(),
-                        known.suffix(),
-                        now.kind(),
-                        now.history(),
-                        now.passphrases(),
-                        now.owner())));
+    }
+
+    /** The state that the status names, if the spec has since turned to another. */
+    Optional<StateStore> formerStore(Passphrases passphrases) {
+        return StackStates.former(stack, report.before().state(), passphrases, Optional.of(owner()))
+                .map(services.states()::open);
+    }
+
+    boolean owns(StoredState state) {
+        return state.owner().filter(owner -> owner.name().equals(stack.name())).isPresent();
+    }
+
+    /** For the status. */
+    StateSummary summary(Snapshot snapshot) {
+        return new StateSummary(
+                StackStates.objectName(stack),
+                stack.getSpec().state().workspace(),
+                stack.stateSuffix(),
+                snapshot.lineage().isEmpty() ? null : snapshot.lineage(),
+                snapshot.serial(),
+                managedObjects(snapshot));
+    }
+
+    static int managedObjects(Snapshot snapshot) {
+        return (int) snapshot.state().objects().keySet().stream()
+                .filter(address -> address.instance().resource().isManaged())
+                .count();
     }
 
     private StateOwner owner() {

@@ -3,6 +3,7 @@ package dev.loam.operator.run;
 import dev.loam.api.Annotations;
 import dev.loam.api.Condition;
 import dev.loam.api.Reasons;
+import dev.loam.api.StackStatus;
 import dev.loam.api.StackStatus.StateSummary;
 import dev.loam.engine.config.Backend;
 import dev.loam.engine.state.Snapshot;
@@ -10,70 +11,133 @@ import dev.loam.engine.value.Text;
 import dev.loam.engine.value.Value;
 import dev.loam.kube.StackStates;
 import dev.loam.kube.state.KeptCopy;
+import dev.loam.kube.state.Passphrases;
+import dev.loam.kube.state.StateException;
 import dev.loam.kube.state.StateStore;
 import dev.loam.kube.state.StoredState;
 import dev.loam.operator.report.RunFailure;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a Stack from starting from nothing, or from the wrong state, by accident. */
-record StateGuard(RunContext context, StateStore store) {
+record StateGuard(RunContext context, StateStore store, Passphrases passphrases) {
+    static final String PLANNING = "Planning.";
+
     private static final String RESTORE = "restore";
 
-    /** Gives the state to go on with. A read claims and encrypts a state, so one that is new to the Stack is judged first. */
+    /** Gives the state to go on with. */
     StoredState read() {
-        if (isNamedInStatus()) {
-            return check(store.read());
+        Optional<String> answer = answer();
+        StateSummary known = context.report.before().state();
+        if (known == null || known.lineage() == null || !isNamedInStatus()) {
+            return takeOver(answer);
         }
-        StoredState stored = check(store.peek());
-        if (stored.exists()) {
-            stored = store.read();
-            checkLineage(stored);
-        }
+        StoredState stored = store.read();
+        judge(stored, known, answer);
         return stored;
     }
 
-    private StoredState check(StoredState found) {
+    /** A read claims and encrypts a state, so one that is new to the Stack is judged first. */
+    private StoredState takeOver(Optional<String> answer) {
+        StoredState found = store.peek();
+        Optional<KeptCopy> copy =
+                context.stack.isMarkedForDeletion() ? Optional.empty() : store.keptCopy(found.snapshot());
+        if (copy.isPresent() && answer.isEmpty()) {
+            throw askAbout(copy.get(), found);
+        }
+        if (copy.isPresent() && answer.orElseThrow().startsWith(RESTORE)) {
+            turnHere(Snapshot.NONE);
+            store.restoreKeptCopy();
+        } else {
+            StateSummary known = lastSeen();
+            judge(found, known, answer);
+            copy.ifPresent(_ -> store.declineKeptCopy());
+            turnHere(known == null || known.lineage() == null ? Snapshot.NONE : found.snapshot());
+            if (!found.exists()) {
+                return found;
+            }
+        }
+        StoredState stored = store.read();
+        checkLineage(stored);
+        return stored;
+    }
+
+    /** The status is the only record of where the Stack has put finalizers, so it names a state before any is put there. */
+    private void turnHere(Snapshot seen) {
+        if (!isNamedInStatus()) {
+            context.formerStore(passphrases).ifPresent(StateStore::release);
+            context.report.state(context.summary(seen));
+            context.report.checkpoint(PLANNING);
+        }
+    }
+
+    /** The status lacks the lineage if the first apply was cut off, and then the former state itself tells. */
+    private @Nullable StateSummary lastSeen() {
+        StateSummary known = context.report.before().state();
+        if (known == null || known.lineage() != null) {
+            return known;
+        }
+        try {
+            return context.formerStore(passphrases)
+                    .map(StateStore::peek)
+                    .filter(former -> former.exists() && context.owns(former))
+                    .map(StoredState::snapshot)
+                    .map(former -> new StateSummary(
+                            known.name(),
+                            known.workspace(),
+                            known.suffix(),
+                            former.lineage(),
+                            former.serial(),
+                            RunContext.managedObjects(former)))
+                    .orElse(known);
+        } catch (StateException.Owned | StateException.Unreadable _) {
+            return known;
+        }
+    }
+
+    /** An answer counts only after the question, so one left in Git cannot accept a later loss. */
+    private Optional<String> answer() {
+        StackStatus before = context.report.before();
         Optional<String> answer = context.stack
                 .annotation(Annotations.ACCEPT_STATE)
-                .filter(value -> !value.equals(context.report.before().handled().get(Annotations.ACCEPT_STATE)));
-        // An answer counts only after the question, so one left in Git cannot accept a later loss.
-        boolean accepted = answer.isPresent()
-                && context.report
-                        .before()
-                        .condition(Condition.READY)
-                        .filter(ready -> ready.reason().equals(Reasons.STATE_LOST))
-                        .isPresent();
-        StoredState stored = found;
-        Optional<KeptCopy> copy = stored.exists() || context.stack.isMarkedForDeletion() || isNamedInStatus()
-                ? Optional.empty()
-                : store.keptCopy();
-        if (copy.isPresent() && accepted && answer.orElse("").startsWith(RESTORE)) {
-            store.restoreKeptCopy();
-            stored = store.read();
-        } else if (copy.isPresent() && accepted) {
-            store.declineKeptCopy();
-        }
+                .filter(value -> !value.equals(before.handled().get(Annotations.ACCEPT_STATE)));
         answer.ifPresent(value -> context.report.handled(Annotations.ACCEPT_STATE, value));
-        if (copy.isPresent() && !accepted) {
-            throw lost(
-                    "A namespace of this name was deleted, and a copy of the state %s was kept as the Secret %s/%s. Set the annotation %s to \"%s\" to use it, or to any other new value to discard it and start from nothing."
-                            .formatted(
-                                    name(),
-                                    copy.get().namespace(),
-                                    copy.get().name(),
-                                    Annotations.ACCEPT_STATE,
-                                    RESTORE));
-        }
+        return answer.filter(_ -> before.condition(Condition.READY)
+                .filter(ready -> ready.reason().equals(Reasons.STATE_LOST))
+                .isPresent());
+    }
+
+    private RunFailure askAbout(KeptCopy copy, StoredState found) {
+        Snapshot snapshot = found.snapshot();
+        return lost(
+                "The state %s %s. When its last Stack let go of it, at %s, a copy of the state with lineage %s and serial %d was kept as the Secret %s/%s. Set the annotation %s to a new value: \"%s\", or one that starts so, to use the copy, or any other to discard it and %s."
+                        .formatted(
+                                name(),
+                                found.exists()
+                                        ? "has lineage %s and serial %d"
+                                                .formatted(snapshot.lineage(), snapshot.serial())
+                                        : "does not exist",
+                                copy.keptAt().truncatedTo(ChronoUnit.SECONDS),
+                                copy.lineage().isEmpty() ? "unknown" : copy.lineage(),
+                                copy.serial(),
+                                copy.namespace(),
+                                copy.name(),
+                                Annotations.ACCEPT_STATE,
+                                RESTORE,
+                                found.exists() ? "go on with what is there" : "start from nothing"));
+    }
+
+    private void judge(StoredState stored, @Nullable StateSummary known, Optional<String> answer) {
         checkLineage(stored);
-        Optional<String> loss = loss(stored);
-        if (loss.isPresent() && !accepted) {
+        Optional<String> loss = loss(stored, known);
+        if (loss.isPresent() && answer.isEmpty()) {
             throw lost(
                     "%s Restore it with loam state rollback or loam state push. To go on with what is there, set the annotation %s to a new value."
                             .formatted(loss.get(), Annotations.ACCEPT_STATE));
         }
         loss.ifPresent(text -> context.journal.warning("StateAccepted", text + " This was accepted."));
-        return stored;
     }
 
     /** The resources of a configuration that has its own backend probably exist already. */
@@ -101,7 +165,9 @@ record StateGuard(RunContext context, StateStore store) {
 
     private void checkLineage(StoredState stored) {
         String wanted = Objects.toString(context.stack.getSpec().state().lineage(), "");
-        if (!wanted.isEmpty() && !wanted.equals(stored.snapshot().lineage()) && !wasDestroyed(stored)) {
+        if (!wanted.isEmpty()
+                && !wanted.equals(stored.snapshot().lineage())
+                && !wasDestroyed(stored, context.report.before().state())) {
             throw lost(
                     "spec.state.lineage is %s, but the state %s %s. Restore it with loam state push, or correct spec.state.lineage."
                             .formatted(
@@ -114,10 +180,9 @@ record StateGuard(RunContext context, StateStore store) {
         }
     }
 
-    private Optional<String> loss(StoredState stored) {
-        StateSummary known = context.report.before().state();
+    private Optional<String> loss(StoredState stored, @Nullable StateSummary known) {
         Snapshot found = stored.snapshot();
-        if (known == null || known.lineage() == null || wasDestroyed(stored)) {
+        if (known == null || known.lineage() == null || wasDestroyed(stored, known)) {
             return Optional.empty();
         }
         String had = "The Stack last saw %s with lineage %s, serial %d and %d resources."
@@ -134,8 +199,7 @@ record StateGuard(RunContext context, StateStore store) {
     }
 
     /** A deletion reports an empty state before it removes it. */
-    private boolean wasDestroyed(StoredState stored) {
-        StateSummary known = context.report.before().state();
+    private boolean wasDestroyed(StoredState stored, @Nullable StateSummary known) {
         return context.stack.isMarkedForDeletion() && !stored.exists() && (known == null || known.resources() == 0);
     }
 

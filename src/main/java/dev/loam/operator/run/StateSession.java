@@ -1,8 +1,6 @@
 package dev.loam.operator.run;
 
 import dev.loam.api.Reasons;
-import dev.loam.api.StackStatus.StateSummary;
-import dev.loam.engine.state.Snapshot;
 import dev.loam.kube.Documents;
 import dev.loam.kube.StackStates;
 import dev.loam.kube.state.LockedState;
@@ -35,8 +33,7 @@ final class StateSession implements AutoCloseable {
         Stream.concat(passphrases.current().stream(), passphrases.previous().stream())
                 .forEach(context.redactor::hide);
         store = context.store(passphrases);
-        stored = new StateGuard(context, store).read();
-        context.formerStore().ifPresent(StateStore::release);
+        stored = new StateGuard(context, store, passphrases).read();
         Recollection known = context.recollection;
         byte[] cached = known.stateName.equals(StackStates.objectName(context.stack)) ? known.memory : null;
         known.memory = null;
@@ -121,16 +118,7 @@ final class StateSession implements AutoCloseable {
     }
 
     private void observe() {
-        Snapshot snapshot = stored.snapshot();
-        memory.follow(snapshot);
-        context.report.state(new StateSummary(
-                StackStates.objectName(context.stack),
-                context.stack.getSpec().state().workspace(),
-                context.stack.stateSuffix(),
-                snapshot.lineage().isEmpty() ? null : snapshot.lineage(),
-                snapshot.serial(),
-                (int) snapshot.state().objects().keySet().stream()
-                        .filter(address -> address.instance().resource().isManaged())
-                        .count()));
+        memory.follow(stored.snapshot());
+        context.report.state(context.summary(stored.snapshot()));
     }
 }

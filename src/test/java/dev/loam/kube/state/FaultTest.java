@@ -154,11 +154,25 @@ class FaultTest extends StoreFixture {
                     .atMost(PATIENCE)
                     .untilAsserted(() -> assertThatThrownBy(() -> other.lock("apply", _ -> {}))
                             .isInstanceOfSatisfying(StateException.Locked.class, locked -> {
-                                assertThat(locked.holder()).isEqualTo("operator-0");
+                                assertThat(locked).hasMessageContaining("locked by operator-0");
                                 assertThat(locked.freeIn()).isPresent();
                             }));
             assertThatThrownBy(() -> other.repair().unlock(false)).isInstanceOf(StateException.Locked.class);
         }
+    }
+
+    @Test
+    void judgesAHolderByWhatItSeesAndNotByTheHoldersClock() {
+        create(store(), "a");
+        String held =
+                "{\"spec\":{\"holderIdentity\":\"loam-other\",\"leaseDurationSeconds\":%d,\"renewTime\":\"%d-01-01T00:00:00.000000Z\"}}";
+
+        kubectl("patch", "lease", "lock-" + NAME, "--type=merge", "-p", held.formatted(600, 2001));
+        assertThatThrownBy(() -> create(store(), "b")).isInstanceOf(StateException.Locked.class);
+
+        kubectl("patch", "lease", "lock-" + NAME, "--type=merge", "-p", held.formatted(1, 2999));
+        assertThat(uncached(spec()).repair().unlock(false)).isPresent();
+        assertThat(holder()).isNull();
     }
 
     @Test
@@ -212,6 +226,29 @@ class FaultTest extends StoreFixture {
         assertThat(names(merged.snapshot())).containsExactly("a", "b", "c");
         assertThat(merged).matches(read -> read.unresolved().isEmpty() && !read.recoveryWaits());
         assertThat(parts("recovery")).isEmpty();
+    }
+
+    @Test
+    void aHolderThatResumesAfterItsStackHasGoneLeavesNoFinalizer() {
+        create(store(), "a");
+
+        pauseDuring(recorder -> put(recorder, "b", object("b")), store()::release);
+
+        assertThat(secrets()).allMatch(secret -> secret.getFinalizers().isEmpty());
+        assertThat(names(store().read().snapshot())).containsExactly("a", "b");
+    }
+
+    @Test
+    void recoveredResultsGoWithTheCopyAndComeBackWithIt() {
+        create(store(), "a");
+        pauseDuring(recorder -> put(recorder, "b", object("b")), () -> {});
+        store().release();
+        kubectl("delete", "secrets", "--all");
+
+        store().restoreKeptCopy();
+
+        assertThat(names(store().read().snapshot())).containsExactly("a", "b");
+        assertThat(inOperatorNamespace()).isEmpty();
     }
 
     @Test

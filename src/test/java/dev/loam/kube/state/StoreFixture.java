@@ -94,6 +94,13 @@ abstract class StoreFixture {
                 .transform(names -> names.isBlank() ? List.of() : List.of(names.split(" ")));
     }
 
+    List<String> inOperatorNamespace() {
+        return client.secrets().inNamespace("default").list().getItems().stream()
+                .map(secret -> secret.getMetadata().getName())
+                .filter(name -> name.startsWith("loam-" + namespace + "-"))
+                .toList();
+    }
+
     List<String> stateChunks() {
         return chunksOf(StateKind.SECRET);
     }

@@ -9,7 +9,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.loam.engine.state.Snapshot;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -52,8 +51,9 @@ class TerminatingNamespaceTest extends StoreFixture {
         cluster.kubectl("create", "namespace", namespace).succeeded();
         StateStore store = stores.open(encrypted);
         assertThat(store.read().exists()).isFalse();
-        assertThat(store.keptCopy()).isPresent();
-        assertThat(stores.open(specOf("other", "default", "other")).keptCopy()).isEmpty();
+        assertThat(store.keptCopy(Snapshot.NONE)).isPresent();
+        assertThat(stores.open(specOf("other", "default", "other")).keptCopy(Snapshot.NONE))
+                .isEmpty();
         store.restoreKeptCopy();
         assertThat(store.read())
                 .matches(read ->
@@ -75,12 +75,5 @@ class TerminatingNamespaceTest extends StoreFixture {
         await().atMost(PATIENCE.multipliedBy(2))
                 .pollInterval(Duration.ofMillis(500))
                 .until(() -> client.namespaces().withName(namespace).get() == null);
-    }
-
-    private List<String> inOperatorNamespace() {
-        return client.secrets().inNamespace("default").list().getItems().stream()
-                .map(secret -> secret.getMetadata().getName())
-                .filter(name -> name.startsWith("loam-" + namespace + "-"))
-                .toList();
     }
 }
