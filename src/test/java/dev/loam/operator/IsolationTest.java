@@ -313,7 +313,8 @@ class IsolationTest {
 
     @Test
     void anAdministratorTurnsOffAMissingSandboxAndCommandsAndListsTheProviders() {
-        Map<String, String> unsupported = Map.of("JAVA_TOOL_OPTIONS", "-Dos.name=LinuxWithoutLandlock");
+        // The sandbox does not know this system, and the providers' packages still fit it.
+        Map<String, String> unsupported = Map.of("JAVA_TOOL_OPTIONS", "-Dos.name=LINUX");
         try (ControlPlane cluster = ControlPlane.start()) {
             Stacks strict = Stacks.on(cluster);
             TestStack listed = strict.inline("listed", "resource \"random_pet\" \"a\" {}");
@@ -338,7 +339,7 @@ class IsolationTest {
                     "--allowed-providers=hashicorp/random",
                     "--local-exec=false")) {
                 assertAll(
-                        () -> assertThat(listed.check().holds(Condition.READY)).isTrue(),
+                        () -> assertThat(message(listed.check())).contains("1 added"),
                         () -> assertThat(message(verdict(unlisted))).contains("Provider not allowed", "hashicorp/null"),
                         () -> assertThat(message(verdict(command)))
                                 .contains("local-exec is turned off", "a/main.tf:2"));
