@@ -265,12 +265,13 @@ spec:
                 default: 5m
                 description: The time between drift checks, such as 90s or 1h.
                 maxLength: 32
-                pattern: ^([0-9]{1,6}(\.[0-9]{1,3})?(ms|s|m|h))+$
+                pattern: ^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h))+$
                 type: string
                 x-kubernetes-validations:
-                - message: must be at least 1s
-                  rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
-                    >= duration(''1s'')'
+                - message: must be at least 1s, in the units ms, s, m and h, such
+                    as 90s or 1h30m
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h))+$')
+                    && duration(self) >= duration('1s')
               outputs:
                 description: Where outputs go besides the status.
                 properties:
@@ -319,12 +320,13 @@ spec:
                 default: 30s
                 description: The first delay after a failure. It doubles up to interval.
                 maxLength: 32
-                pattern: ^([0-9]{1,6}(\.[0-9]{1,3})?(ms|s|m|h))+$
+                pattern: ^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h))+$
                 type: string
                 x-kubernetes-validations:
-                - message: must be at least 1s
-                  rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
-                    >= duration(''1s'')'
+                - message: must be at least 1s, in the units ms, s, m and h, such
+                    as 90s or 1h30m
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h))+$')
+                    && duration(self) >= duration('1s')
               serviceAccountName:
                 description: The identity that providers get in this cluster. By default
                   they have none.
@@ -389,7 +391,8 @@ spec:
                     - name
                     type: object
                   git:
-                    description: A Git repository, over HTTPS or SSH.
+                    description: A Git repository, over HTTPS or SSH. Each run looks
+                      for a new commit.
                     properties:
                       ref:
                         description: What to check out. By default the repository's
@@ -397,6 +400,7 @@ spec:
                         properties:
                           branch:
                             description: A branch, followed as it moves.
+                            minLength: 1
                             type: string
                           commit:
                             description: A full commit hash.
@@ -404,6 +408,7 @@ spec:
                             type: string
                           tag:
                             description: A tag.
+                            minLength: 1
                             type: string
                         type: object
                         x-kubernetes-validations:
@@ -545,14 +550,15 @@ spec:
               timeout:
                 default: 1h
                 description: How long a run may take before it is stopped and its
-                  results saved.
+                  results saved. At most 24h.
                 maxLength: 32
-                pattern: ^([0-9]{1,6}(\.[0-9]{1,3})?(ms|s|m|h))+$
+                pattern: ^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h))+$
                 type: string
                 x-kubernetes-validations:
-                - message: must be at least 1s
-                  rule: '!self.matches(''^([0-9.]+(ms|s|m|h))+$'') || duration(self)
-                    >= duration(''1s'')'
+                - message: must be at least 1s, in the units ms, s, m and h, such
+                    as 90s or 1h30m
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h))+$')
+                    && duration(self) >= duration('1s')
               varFiles:
                 description: Variable files, from the root module. They lose to varsFrom
                   and vars.

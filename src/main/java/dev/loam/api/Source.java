@@ -29,7 +29,7 @@ public record Source(
         @JsonPropertyDescription("A ConfigMap with a file in each key.") @Nullable
         Reference configMapRef,
 
-        @JsonPropertyDescription("A Git repository, over HTTPS or SSH.") @Nullable
+        @JsonPropertyDescription("A Git repository, over HTTPS or SSH. Each run looks for a new commit.") @Nullable
         Git git,
 
         @JsonPropertyDescription("A Flux source. A new artifact starts a run.") @Nullable
@@ -70,10 +70,11 @@ public record Source(
             message = "give at most one of branch, tag and commit")
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record GitRevision(
-            @JsonPropertyDescription("A branch, followed as it moves.") @Nullable
+            @Size(min = 1) @JsonPropertyDescription("A branch, followed as it moves.") @Nullable
             String branch,
 
-            @JsonPropertyDescription("A tag.") @Nullable String tag,
+            @Size(min = 1) @JsonPropertyDescription("A tag.") @Nullable
+            String tag,
 
             @Pattern("^[0-9a-f]{40}$") @JsonPropertyDescription("A full commit hash.") @Nullable
             String commit) {}

@@ -83,7 +83,7 @@ public record StackSpec(
         @Pattern(Durations.FORM)
         @Size(max = 32)
         @ValidationRule(value = Durations.RULE, message = Durations.MESSAGE)
-        @JsonPropertyDescription("How long a run may take before it is stopped and its results saved.")
+        @JsonPropertyDescription("How long a run may take before it is stopped and its results saved. At most 24h.")
         String timeout,
 
         @JsonPropertyDescription("Start no run, not even a deletion under Destroy.")

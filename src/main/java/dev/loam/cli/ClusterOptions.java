@@ -2,6 +2,7 @@ package dev.loam.cli;
 
 import dev.loam.api.Stack;
 import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.kube.ApiFailures;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -76,15 +77,8 @@ public final class ClusterOptions {
     }
 
     static Diagnostic describe(KubernetesClientException failure) {
-        if (failure.getStatus() != null) {
-            return Diagnostic.error(
-                    "The cluster refused the request",
-                    String.valueOf(failure.getStatus().getMessage()));
-        }
-        Throwable cause = failure;
-        while (cause.getCause() != null) {
-            cause = cause.getCause();
-        }
-        return Diagnostic.error("The cluster cannot be reached", String.valueOf(cause.getMessage()));
+        return Diagnostic.error(
+                failure.getStatus() == null ? "The cluster cannot be reached" : "The cluster refused the request",
+                ApiFailures.reason(failure));
     }
 }

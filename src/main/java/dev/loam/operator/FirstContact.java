@@ -1,6 +1,6 @@
 package dev.loam.operator;
 
-import dev.loam.engine.install.InstallException;
+import dev.loam.kube.ApiFailures;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.Optional;
@@ -25,10 +25,10 @@ final class FirstContact {
             } catch (KubernetesClientException failure) {
                 Optional<String> cure = cure(failure.getCode());
                 if (cure.isPresent()) {
-                    LOG.error("The operator cannot start. {} {}", cure.get(), failure.getMessage());
+                    LOG.error("The operator cannot start. {} {}", cure.get(), ApiFailures.reason(failure));
                     return false;
                 }
-                LOG.warn("The API server does not answer; trying again. {}", InstallException.reason(failure));
+                LOG.warn("The API server does not answer; trying again. {}", ApiFailures.reason(failure));
                 LockSupport.parkNanos(PAUSE.toNanos());
             }
         }

@@ -24,6 +24,8 @@ class SchemaTest {
             source: {fluxRef: {kind: HelmChart, name: a}}                     | Unsupported value
             source: {configMapRef: {name: other/a}}                           | spec.source.configMapRef.name
             {source: {inline: {}}, interval: 5 minutes}                       | spec.interval
+            {source: {inline: {}}, interval: 1d}                              | such as 90s or 1h30m
+            source: {git: {url: u, ref: {branch: ''}}}                        | spec.source.git.ref.branch
             {source: {inline: {}}, timeout: 0s}                               | must be at least 1s
             {source: {inline: {}}, applyPolicy: auto}                         | Unsupported value
             {source: {inline: {}}, targets: [a.b], excludes: [a.c]}           | targets or excludes, not both

@@ -95,15 +95,24 @@ class ArchiveTest {
         Path work = Files.createDirectory(folder.resolve("größe"));
         Files.writeString(work.resolve("main.tf"), """
                 variable "word" {}
+                variable "my-name" {}
+                output "name" { value = var.my-name }
                 output "word" { value = var.word }
                 resource "terraform_data" "a" {
                   provisioner "local-exec" { command = "env > seen" }
                 }
                 """);
-        assertThat(Command.run(work, Map.of("LANG", "C"), link, "apply", "--auto-approve", "--var", "word=日本")
+        assertThat(Command.run(
+                                work,
+                                Map.of("LANG", "C", "TF_VAR_my-name", "kept"),
+                                link,
+                                "apply",
+                                "--auto-approve",
+                                "--var",
+                                "word=日本")
                         .succeeded()
                         .out())
-                .contains("word = \"日本\"");
+                .contains("word = \"日本\"", "name = \"kept\"");
         assertThat(Files.readAllLines(work.resolve("seen")))
                 .contains("LANG=C")
                 .noneMatch(line -> line.startsWith("LC_ALL") || line.startsWith("_loam"));

@@ -35,6 +35,7 @@ class ClusterCommandsTest {
         assertThat(loam("graph", "held", "--format", "dot").succeeded().out())
                 .contains("digraph", "random_password.p", "->");
 
+        assertThat(refused("replace", "held", "random_password.typo")).contains("Nothing was replaced");
         Command replace = loam("replace", "held", "random_password.p[\"a,b@c\"]");
         assertThat(replace.exitCode()).as("%s", replace).isEqualTo(2);
         String id = stack.status().plan().id();

@@ -34,7 +34,16 @@ class GitOpsExamplesTest {
                     "main@sha1:0",
                     archive,
                     "sha256:" + Archives.digest("SHA-256", archive));
-            stacks.cluster().apply(stacks.namespace(), example("flux")).succeeded();
+            stacks.cluster()
+                    .kubectl(
+                            "apply",
+                            "-n",
+                            stacks.namespace(),
+                            "-f",
+                            "examples/flux/access.yaml",
+                            "-f",
+                            "examples/flux/stacks.yaml")
+                    .succeeded();
             assertThat(stacks.stack("database")
                             .awaitReady()
                             .outputs()
@@ -48,15 +57,12 @@ class GitOpsExamplesTest {
     void argoCd(@TempDir Path folder) throws IOException {
         try (GitServer git = new GitServer(folder, WebServer.http())) {
             git.commit("infra", REPOSITORY);
-            String manifest = example("argocd").replace("https://git.example.com/platform/infra", git.url("infra"));
+            String manifest = Files.readString(Tools.PROJECT.resolve("examples/argocd/stacks.yaml"))
+                    .replace("https://git.example.com/platform/infra", git.url("infra"));
             assertThat(manifest).doesNotContain("example.com");
             stacks.cluster().apply(stacks.namespace(), manifest).succeeded();
             stacks.stack("network").awaitReady();
             assertThat(stacks.secret("network").orElseThrow()).containsEntry("id", "net-1");
         }
-    }
-
-    private static String example(String name) throws IOException {
-        return Files.readString(Tools.PROJECT.resolve("examples/" + name + "/stacks.yaml"));
     }
 }

@@ -4,10 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.loam.api.Stack;
+import dev.loam.engine.state.Snapshot;
+import dev.loam.kube.StackStates;
+import dev.loam.kube.state.Passphrases;
+import dev.loam.kube.state.StateStore;
+import dev.loam.kube.state.StateStores;
 import dev.loam.testing.ControlPlane;
 import dev.loam.testing.Http;
 import dev.loam.testing.OperatorProcess;
 import dev.loam.testing.Stacks;
+import dev.loam.testing.TestStack;
 import dev.loam.testing.Tools;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -16,6 +23,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -23,6 +31,9 @@ import org.junit.jupiter.api.Test;
 /** Installs by each route, runs the quickstart as the Deployment would, and uninstalls. */
 class InstallTest {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    /** A Stack that went with its namespace, and the state that it had. */
+    private record Rescued(Stack stack, Snapshot snapshot) {}
 
     @Test
     void withKustomize() throws IOException {
@@ -32,6 +43,7 @@ class InstallTest {
                             .succeeded()
                             .err())
                     .isEmpty();
+            Rescued rescued;
             try (OperatorProcess operator = runDeployment(cluster, "loam-system")) {
                 Stacks stacks = quickstart(cluster);
                 String password =
@@ -48,44 +60,38 @@ class InstallTest {
                 cluster.kubectl("-n", "quickstart", "get", "configmap", "web").succeeded();
                 assertMonitoringUsesRealNames(operator.metrics());
 
-                Stacks doomed = Stacks.on(cluster);
-                doomed.inline("rescued", "resource \"terraform_data\" \"a\" {}").awaitReady();
-                cluster.kubectl("delete", "namespace", doomed.namespace(), "--wait=false")
-                        .succeeded();
-                doomed.stack("rescued").awaitGone();
+                rescued = rescueAState(cluster);
             }
             assertRolesAggregate(cluster);
 
             assertThat(cluster.kubectl("delete", "-k", "deploy").err()).contains("kept on purpose");
-            assertUninstalledAndNothingLost(cluster, "loam-system");
-            assertThat(cluster.client()
-                            .secrets()
-                            .inNamespace("loam-system")
-                            .withLabel("loam.dev/part", "copy")
-                            .list()
-                            .getItems())
-                    .singleElement()
-                    .matches(copy -> !copy.isMarkedForDeletion());
+            assertUninstalledAndNothingLost(cluster, "loam-system", rescued);
         }
     }
 
     @Test
-    void withHelmInNamespacedMode() {
-        try (ControlPlane cluster = ControlPlane.start()) {
+    void withHelmAndThenInNamespacedMode() {
+        try (ControlPlane cluster = ControlPlane.start().withControllers()) {
             cluster.kubectl("delete", "-k", "crds").succeeded();
-            cluster.kubectl("create", "namespace", "quickstart").succeeded();
-            assertThat(Helm.run(
-                                    cluster,
-                                    "install loam deploy/chart -n team --create-namespace --set watchNamespaces={quickstart}")
+            assertThat(Helm.run(cluster, "install loam deploy/chart -n team --create-namespace")
                             .succeeded()
                             .err())
                     .doesNotContainIgnoringCase("warn");
+            Rescued rescued;
+            try (OperatorProcess operator = runDeployment(cluster, "team")) {
+                rescued = rescueAState(cluster);
+                operator.stop();
+            }
+
+            cluster.kubectl("create", "namespace", "quickstart").succeeded();
+            Helm.run(cluster, "upgrade loam deploy/chart -n team --set watchNamespaces={quickstart}")
+                    .succeeded();
             assertThat(cluster.kubectl("get", "clusterrolebindings").out()).doesNotContain("loam");
             try (var _ = runDeployment(cluster, "team")) {
                 quickstart(cluster);
             }
             Helm.run(cluster, "uninstall loam -n team").succeeded();
-            assertUninstalledAndNothingLost(cluster, "team");
+            assertUninstalledAndNothingLost(cluster, "team", rescued);
         }
     }
 
@@ -154,8 +160,15 @@ class InstallTest {
                 .startsWith("no");
     }
 
-    /** Rescued states are Secrets in the operator's namespace that no manifest names, so they last as long as it does. */
-    private static void assertUninstalledAndNothingLost(ControlPlane cluster, String namespace) {
+    private static Rescued rescueAState(ControlPlane cluster) {
+        TestStack stack = Stacks.on(cluster).inline("rescued", "resource \"terraform_data\" \"a\" {}");
+        stack.awaitReady();
+        Rescued rescued = new Rescued(stack.get(), stack.state().snapshot());
+        cluster.kubectl("delete", "namespace", stack.stacks().namespace()).succeeded();
+        return rescued;
+    }
+
+    private static void assertUninstalledAndNothingLost(ControlPlane cluster, String namespace, Rescued rescued) {
         assertThat(cluster.kubectl("get", "deployments,networkpolicies,roles,rolebindings", "-n", namespace, "-o=name")
                         .out())
                 .isEmpty();
@@ -166,5 +179,15 @@ class InstallTest {
         assertThat(stacks.stack("quickstart").state().snapshot().state().objects())
                 .hasSize(5);
         assertThat(stacks.secret("web")).isPresent();
+
+        cluster.kubectl("create", "namespace", rescued.stack().namespace()).succeeded();
+        StateStore store = new StateStores(
+                        cluster.client(),
+                        new StateStores.Settings(namespace, "test", StateStores.Settings.LOCK_DURATION),
+                        (_, _, _) -> true)
+                .open(StackStates.spec(rescued.stack(), Passphrases.NONE, Optional.empty()));
+        assertThat(store.peek().exists()).isFalse();
+        store.restoreKeptCopy();
+        assertThat(store.peek().snapshot()).isEqualTo(rescued.snapshot());
     }
 }

@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.testing.Command;
 import dev.loam.testing.ControlPlane;
+import dev.loam.testing.GitServer;
 import dev.loam.testing.Tools;
+import dev.loam.testing.WebServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,6 +61,26 @@ class ManifestsTest {
         Command applied = cluster.kubectl(
                 "apply", "--server-side", "--dry-run=server", "--warnings-as-errors", "-f", manifests.toString());
         assertThat(applied.succeeded().err()).isEmpty();
+    }
+
+    @Test
+    void theKustomizationBuildsFromAGitAddress(@TempDir Path folder) throws IOException {
+        Map<String, String> files = new HashMap<>();
+        for (String top : List.of("deploy", "crds")) {
+            try (Stream<Path> paths = Files.walk(Tools.PROJECT.resolve(top))) {
+                for (Path file : paths.filter(Files::isRegularFile).toList()) {
+                    files.put(Tools.PROJECT.relativize(file).toString(), Files.readString(file));
+                }
+            }
+        }
+        try (GitServer git = new GitServer(folder, WebServer.http())) {
+            git.commit("loam.git", files);
+            assertThat(cluster.kubectl("kustomize", git.url("loam.git") + "//deploy?ref=main")
+                            .succeeded()
+                            .out())
+                    .isEqualTo(
+                            cluster.kubectl("kustomize", "deploy").succeeded().out());
+        }
     }
 
     @Test

@@ -126,6 +126,10 @@ class InputsTest {
         stacks.secret("own", Map.of("a", "tampered"));
         stack.check();
         assertThat(stacks.secret("own")).contains(Map.of("a", "1"));
+        assertThat(message(stacks.inline("odd", "output \"größe\" { value = 1 }", "outputs: {secretName: odd}")
+                        .await(Reasons.APPLY_FAILED)))
+                .contains("data[größe]")
+                .doesNotContain("StatusDetails");
         stack.patch("outputs: {secretName: renamed}").awaitReady();
         assertThat(stacks.secret("own")).isEmpty();
     }

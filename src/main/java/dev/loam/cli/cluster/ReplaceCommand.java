@@ -2,7 +2,9 @@ package dev.loam.cli.cluster;
 
 import dev.loam.api.Annotations;
 import dev.loam.api.Stack;
+import dev.loam.cli.ClusterOptions;
 import dev.loam.engine.address.Addresses;
+import dev.loam.engine.diagnostic.Diagnostic;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,8 +35,21 @@ public final class ReplaceCommand extends StackCommand {
                 .map(Addresses::resourceInstance)
                 .map(Object::toString)
                 .collect(Collectors.joining(","));
-        return new RunRequest(client, stack)
+        int exitCode = new RunRequest(client, stack)
                 .annotate(Annotations.REPLACE, instances + "@" + Instant.now())
                 .follow(waiting);
+        if (exitCode == 0
+                && !waiting.noWait
+                && ClusterOptions.stack(client, name)
+                        .status()
+                        .history()
+                        .equals(stack.status().history())) {
+            throw Diagnostic.error(
+                            "Nothing was replaced",
+                            "The Stack manages no such instance, or its targets leave it out. See the instances with: "
+                                    + RunRequest.commandOn(stack, "state list"))
+                    .exception();
+        }
+        return exitCode;
     }
 }

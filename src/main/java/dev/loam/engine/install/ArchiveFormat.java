@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -53,7 +54,7 @@ enum ArchiveFormat {
             try (InputStream packed = new BufferedInputStream(Files.newInputStream(archive))) {
                 switch (format) {
                     case ZIP -> reading.zip(archive);
-                    case TAR_GZIP -> reading.tar(new java.util.zip.GZIPInputStream(packed));
+                    case TAR_GZIP -> reading.tar(new GZIPInputStream(packed));
                     case TAR_BZIP2 -> reading.tar(new BZip2CompressorInputStream(packed, true));
                     case TAR_XZ -> reading.tar(new XZInputStream(packed, XZ_MEMORY_IN_KIB));
                 }
@@ -88,7 +89,7 @@ enum ArchiveFormat {
         private void tar(InputStream unpacked) throws IOException {
             long limit = limits.sourceSize() + TAR_BYTES_PER_ENTRY * (limits.files() + 4);
             try (var tar = new TarArchiveInputStream(
-                    new LimitedStream(unpacked, limit, () -> Limits.tooLarge(origin, limits.sourceSize())), "UTF-8")) {
+                    LimitedStream.of(unpacked, limit, () -> Limits.tooLarge(origin, limits.sourceSize())), "UTF-8")) {
                 for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                     cancellation.check();
                     if (entry.isSymbolicLink()) {

@@ -2,6 +2,9 @@ package dev.loam.engine.install;
 
 import dev.loam.engine.cache.Once;
 import dev.loam.engine.diagnostic.Cancellation;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** What the process shares, together with one run's credentials and cancellation. */
 record Fetching(
@@ -25,5 +28,9 @@ record Fetching(
 
     Downloads downloads() {
         return new Downloads(http.get(), cancellation);
+    }
+
+    Path providerZip(URI uri, Optional<String> authorization, Path scratch) {
+        return downloads().file(uri, authorization, scratch.resolve("package.zip"), limits().providerSize());
     }
 }

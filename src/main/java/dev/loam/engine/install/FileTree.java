@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -207,12 +209,12 @@ public final class FileTree {
         }
 
         /** @param place gives each file's new path, or nothing to leave it out */
-        public void addAll(FileTree tree, java.util.function.Function<String, Optional<String>> place) {
+        public void addAll(FileTree tree, Function<String, Optional<String>> place) {
             tree.entries.forEach((path, entry) -> place.apply(path).ifPresent(placed -> put(placed, entry)));
         }
 
-        void add(String path, Kind kind, java.io.InputStream content) throws IOException {
-            byte[] bytes = new LimitedStream(
+        void add(String path, Kind kind, InputStream content) throws IOException {
+            byte[] bytes = LimitedStream.of(
                             content, limits.sourceSize() - size, () -> Limits.tooLarge(origin, limits.sourceSize()))
                     .readAllBytes();
             put(path, new Entry(kind, bytes));

@@ -14,6 +14,7 @@ import org.eclipse.jgit.errors.ConfigInvalidException;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
 
 /** Asks a repository where a reference stands, and fetches that one commit unless this credential has done so before. */
 record GitFetcher(Fetching fetching) {
@@ -106,7 +107,7 @@ record GitFetcher(Fetching fetching) {
                     .name();
             GitCheckout checkout = once(url, commit, () -> remote.fetchTip(ref));
             return Optional.of(new GitCheckout(
-                    org.eclipse.jgit.lib.Repository.shortenRefName(ref.getLeaf().getName()),
+                    Repository.shortenRefName(ref.getLeaf().getName()),
                     checkout.commit(),
                     checkout.tree(),
                     checkout.submodules()));

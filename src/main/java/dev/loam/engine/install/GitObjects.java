@@ -17,6 +17,7 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
 import org.eclipse.jgit.lib.ObjectLoader;
 import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.transport.PackParser;
@@ -48,7 +49,7 @@ final class GitObjects implements AutoCloseable {
         };
     }
 
-    org.eclipse.jgit.lib.Repository repository() {
+    Repository repository() {
         return repository;
     }
 
@@ -108,7 +109,7 @@ final class GitObjects implements AutoCloseable {
 
             @Override
             public PackParser newPackParser(InputStream pack) throws IOException {
-                InputStream limited = new BufferedInputStream(new LimitedStream(
+                InputStream limited = new BufferedInputStream(LimitedStream.of(
                         pack, limits.sourceSize(), () -> Limits.tooLarge(origin, limits.sourceSize())));
                 // The parser makes room for as many objects as the header claims.
                 limited.mark(PACK_HEADER);

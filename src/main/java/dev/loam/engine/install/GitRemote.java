@@ -8,11 +8,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.eclipse.jgit.errors.TooLargeObjectInPackException;
 import org.eclipse.jgit.errors.TransportException;
 import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectIdRef;
 import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.transport.FetchConnection;
 import org.eclipse.jgit.transport.RefSpec;
 import org.eclipse.jgit.transport.SshTransport;
@@ -28,7 +31,7 @@ final class GitRemote implements AutoCloseable {
     private final GitUrl url;
     private final Fetching fetching;
     private final GitObjects objects;
-    private final Deque<Runnable> cleanUps = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
     private @Nullable FetchConnection connection;
 
     GitRemote(GitUrl url, Fetching fetching) throws IOException {
@@ -42,8 +45,7 @@ final class GitRemote implements AutoCloseable {
 
     /** The first of these references that the repository has. */
     Optional<Ref> find(List<String> names) {
-        if (!names.stream()
-                .allMatch(name -> name.equals("HEAD") || org.eclipse.jgit.lib.Repository.isValidRefName(name))) {
+        if (!names.stream().allMatch(name -> name.equals("HEAD") || Repository.isValidRefName(name))) {
             throw Diagnostic.error(
                             "Invalid Git reference", "\"" + names.getFirst() + "\" is not a name that Git allows.")
                     .exception();
@@ -158,7 +160,7 @@ final class GitRemote implements AutoCloseable {
             if (cause instanceof DiagnosticException own) {
                 throw own;
             }
-            if (cause instanceof org.eclipse.jgit.errors.TooLargeObjectInPackException) {
+            if (cause instanceof TooLargeObjectInPackException) {
                 throw Limits.tooLarge(url.toString(), fetching.limits().sourceSize());
             }
         }

@@ -3,6 +3,7 @@ package dev.loam.engine.install;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -46,8 +47,7 @@ record GitSsh(URIish address, SshdSessionFactory sessions) {
                     .orElse(checked[0])
                     .getHostAddress());
         }
-        java.io.File nowhere =
-                fetching.settings().cacheDirectory().resolve("no-home").toFile();
+        File nowhere = fetching.settings().cacheDirectory().resolve("no-home").toFile();
         return new GitSsh(
                 address,
                 new SshdSessionFactoryBuilder()

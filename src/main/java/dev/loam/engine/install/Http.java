@@ -9,12 +9,14 @@ import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.SystemDefaultDnsResolver;
 import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.auth.BasicCredentialsProvider;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
@@ -28,6 +30,7 @@ import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.net.URIAuthority;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
@@ -85,9 +88,8 @@ final class Http {
                 throw Limits.tooLarge(Urls.shown(uri), limit);
             }
             // Closing the library's stream would read the rest, however long that is.
-            return new LimitedStream(
-                    org.apache.commons.io.input.CloseShieldInputStream.wrap(
-                            answer.getEntity().getContent()),
+            return LimitedStream.of(
+                    CloseShieldInputStream.wrap(answer.getEntity().getContent()),
                     limit,
                     () -> Limits.tooLarge(Urls.shown(uri), limit));
         }
@@ -146,7 +148,7 @@ final class Http {
         cancellation.check();
         HttpHost target = new HttpHost(uri.getScheme(), Urls.host(uri).replaceAll("[\\[\\]]", ""), uri.getPort());
         HttpUriRequestBase request = new HttpUriRequestBase(call.body().isPresent() ? "POST" : "GET", uri);
-        request.setAuthority(new org.apache.hc.core5.net.URIAuthority(target));
+        request.setAuthority(new URIAuthority(target));
         call.headers().forEach(request::setHeader);
         authorization.ifPresent(value -> request.setHeader("Authorization", value));
         call.body().ifPresent(body -> request.setEntity(new ByteArrayEntity(body, null)));
@@ -235,9 +237,8 @@ final class Http {
                             ? new HttpRoute(target, null, proxy, secure)
                             : new HttpRoute(target, null, secure);
                 })
-                .setDefaultRequestConfig(org.apache.hc.client5.http.config.RequestConfig.custom()
-                        .setProtocolUpgradeEnabled(false)
-                        .build())
+                .setDefaultRequestConfig(
+                        RequestConfig.custom().setProtocolUpgradeEnabled(false).build())
                 .setUserAgent("Loam")
                 .disableRedirectHandling()
                 .disableAutomaticRetries()

@@ -2,7 +2,9 @@ package dev.loam.engine.install;
 
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import java.nio.file.FileSystemException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A source that could not be had this time; a retry may help. */
 public final class InstallException extends DiagnosticException {
@@ -16,7 +18,7 @@ public final class InstallException extends DiagnosticException {
 
     /** Stays of this kind, so that a caller who adds the place does not make the failure final. */
     @Override
-    public InstallException map(java.util.function.UnaryOperator<Diagnostic> change) {
+    public InstallException map(UnaryOperator<Diagnostic> change) {
         return new InstallException(diagnostics().stream().map(change).toList());
     }
 
@@ -26,7 +28,7 @@ public final class InstallException extends DiagnosticException {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             String message = cause.getMessage();
             if (message != null) {
-                reason = cause instanceof java.nio.file.FileSystemException
+                reason = cause instanceof FileSystemException
                         ? cause.getClass().getSimpleName() + ": " + message
                         : message;
             }

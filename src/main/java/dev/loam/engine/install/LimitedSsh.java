@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.eclipse.jgit.errors.TransportException;
 import org.eclipse.jgit.transport.CredentialsProvider;
 import org.eclipse.jgit.transport.RemoteSession;
@@ -90,7 +91,7 @@ final class LimitedSsh extends SshSessionFactory {
 
         Command(Process remote) {
             this.remote = remote;
-            this.output = new LimitedStream(remote.getInputStream(), limit, () -> Limits.tooLarge(origin, limit));
+            this.output = LimitedStream.of(remote.getInputStream(), limit, () -> Limits.tooLarge(origin, limit));
         }
 
         @Override
@@ -101,7 +102,7 @@ final class LimitedSsh extends SshSessionFactory {
         @Override
         public InputStream getErrorStream() {
             try {
-                return org.apache.commons.io.input.BoundedInputStream.builder()
+                return BoundedInputStream.builder()
                         .setInputStream(remote.getErrorStream())
                         .setMaxCount(MESSAGE_LIMIT)
                         .get();

@@ -2,43 +2,25 @@ package dev.loam.engine.install;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.function.Supplier;
+import org.apache.commons.io.input.BoundedInputStream;
 
-/** Fails as soon as more than a limit has been read. */
-final class LimitedStream extends InputStream {
-    private final InputStream source;
-    private final Supplier<RuntimeException> refusal;
-    private long left;
+/** Streams that fail once more than a limit has been read. */
+final class LimitedStream {
+    private LimitedStream() {}
 
-    LimitedStream(InputStream source, long limit, Supplier<RuntimeException> refusal) {
-        this.source = source;
-        this.left = limit;
-        this.refusal = refusal;
-    }
-
-    @Override
-    public int read() throws IOException {
-        int next = source.read();
-        count(next < 0 ? 0 : 1);
-        return next;
-    }
-
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws IOException {
-        int read = source.read(buffer, offset, length);
-        count(Math.max(read, 0));
-        return read;
-    }
-
-    @Override
-    public void close() throws IOException {
-        source.close();
-    }
-
-    private void count(int read) {
-        left -= read;
-        if (left < 0) {
-            throw refusal.get();
+    static InputStream of(InputStream source, long limit, Supplier<RuntimeException> refusal) {
+        try {
+            return BoundedInputStream.builder()
+                    .setInputStream(source)
+                    .setMaxCount(limit + 1)
+                    .setOnMaxCount((_, _) -> {
+                        throw refusal.get();
+                    })
+                    .get();
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
         }
     }
 }

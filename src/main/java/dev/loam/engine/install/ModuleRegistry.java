@@ -5,6 +5,9 @@ import dev.loam.engine.config.VersionConstraint;
 import java.net.URI;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** One module in a registry. */
 record ModuleRegistry(Registries registries, ModuleAddress.Registry address) {
@@ -25,8 +28,7 @@ record ModuleRegistry(Registries registries, ModuleAddress.Registry address) {
 
     /** Reads an address that a server gave. Only its start is resolved, because a {@code //} further on must stay. */
     static ModuleAddress located(URI answeredAt, String location) {
-        java.util.regex.Matcher relative =
-                java.util.regex.Pattern.compile("(?s)(/|(?:\\.\\.?/)+)(.*)").matcher(location);
+        Matcher relative = Pattern.compile("(?s)(/|(?:\\.\\.?/)+)(.*)").matcher(location);
         return ModuleAddress.parse(
                 relative.matches() ? Urls.resolve(answeredAt, relative.group(1)) + relative.group(2) : location);
     }
@@ -36,7 +38,7 @@ record ModuleRegistry(Registries registries, ModuleAddress.Registry address) {
                 .flatMap(document ->
                         document.json().path("modules").path(0).path("versions").valueStream())
                 .flatMap(entry -> Version.tryParse(entry.path("version").asText()).stream())
-                .collect(java.util.stream.Collectors.toSet());
+                .collect(Collectors.toSet());
         if (versions.isEmpty()) {
             throw new InstallException(
                     "Module not found",

@@ -60,12 +60,7 @@ record NetworkMirror(URI base, Fetching fetching) implements ProviderOrigin {
         return new ProviderStore.Delivery() {
             @Override
             public Path zip(Path scratch) {
-                return fetching.downloads()
-                        .file(
-                                zip,
-                                password,
-                                scratch.resolve("package.zip"),
-                                fetching.limits().providerSize());
+                return fetching.providerZip(zip, password, scratch);
             }
 
             @Override

@@ -66,12 +66,7 @@ record ProviderRegistry(Fetching fetching, Registries registries) implements Pro
         return new ProviderStore.Delivery() {
             @Override
             public Path zip(Path scratch) {
-                return fetching.downloads()
-                        .file(
-                                zip,
-                                Optional.empty(),
-                                scratch.resolve("package.zip"),
-                                fetching.limits().providerSize());
+                return fetching.providerZip(zip, Optional.empty(), scratch);
             }
 
             @Override

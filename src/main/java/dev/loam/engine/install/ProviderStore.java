@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -105,8 +106,7 @@ final class ProviderStore {
     }
 
     private static String entryName(String digest) {
-        return "provider-"
-                + java.util.HexFormat.of().formatHex(Base64.getDecoder().decode(digest.substring("h1:".length())));
+        return "provider-" + HexFormat.of().formatHex(Base64.getDecoder().decode(digest.substring("h1:".length())));
     }
 
     private static SortedMap<String, Path> files(Path directory) throws IOException {

@@ -32,7 +32,7 @@ final class ProviderZip {
                 }
                 if (!entry.isDirectory()) {
                     left -= write(
-                            new LimitedStream(
+                            LimitedStream.of(
                                     archive.getInputStream(entry),
                                     left,
                                     () -> Limits.tooLarge(name, limits.providerSize())),

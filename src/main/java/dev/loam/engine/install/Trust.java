@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 
 /** The Java runtime's certificate authorities, and those of {@code SSL_CERT_FILE} and {@code SSL_CERT_DIR}. */
 final class Trust {
-    private static final java.util.regex.Pattern PEM =
-            java.util.regex.Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
+    private static final Pattern PEM = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
 
     private final Set<Certificate> authorities = new LinkedHashSet<>();
 

@@ -3,6 +3,7 @@ package dev.loam.engine.install;
 import dev.loam.engine.diagnostic.Diagnostic;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
@@ -137,7 +138,7 @@ record UserGit(Path home, Optional<String> agentSocket) {
             SocketChannel open = Objects.requireNonNull(channel);
             prepareMessage(command, message);
             Channels.newOutputStream(open).write(message);
-            java.io.InputStream reply = Channels.newInputStream(open);
+            InputStream reply = Channels.newInputStream(open);
             return reply.readNBytes(toLength(command, reply.readNBytes(4)));
         }
 

@@ -3,6 +3,7 @@ package dev.loam.kube.source;
 import dev.loam.api.ObjectNames;
 import dev.loam.api.Source;
 import dev.loam.engine.install.InstallException;
+import dev.loam.kube.ApiFailures;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -88,7 +89,7 @@ public record ReferencedObjects(KubernetesClient client, String namespace) {
         try {
             return Optional.ofNullable(request.get());
         } catch (KubernetesClientException failure) {
-            throw new InstallException("Cannot read " + kind, name + ": " + InstallException.reason(failure));
+            throw new InstallException("Cannot read " + kind, name + ": " + ApiFailures.reason(failure));
         }
     }
 

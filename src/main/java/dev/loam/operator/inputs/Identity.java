@@ -4,6 +4,7 @@ import dev.loam.api.ObjectNames;
 import dev.loam.api.Reasons;
 import dev.loam.api.StackSpec;
 import dev.loam.engine.install.Disk;
+import dev.loam.kube.ApiFailures;
 import dev.loam.kube.Documents;
 import dev.loam.operator.report.Repeater;
 import dev.loam.operator.report.RunFailure;
@@ -109,7 +110,7 @@ public final class Identity implements AutoCloseable {
                     "The ServiceAccount " + account + ", named in spec.serviceAccountName, "
                             + (missing
                                     ? "does not exist in the Stack's namespace. Create it, or correct the name."
-                                    : "gave no token: " + failure.getMessage()));
+                                    : "gave no token: " + ApiFailures.reason(failure)));
         }
     }
 

@@ -11,6 +11,7 @@ import dev.loam.engine.state.StoredOutput;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueJson;
+import dev.loam.kube.ApiFailures;
 import dev.loam.kube.Documents;
 import dev.loam.operator.report.RunFailure;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
@@ -66,7 +67,8 @@ record Outputs(RunContext context, StateSession session) {
         } catch (KubernetesClientException failure) {
             throw new RunFailure(
                     Reasons.APPLY_FAILED,
-                    "The outputs could not be written to the Secret " + secretName() + ": " + failure.getMessage());
+                    "The outputs could not be written to the Secret " + secretName() + ": "
+                            + ApiFailures.reason(failure));
         }
     }
 

@@ -5,6 +5,7 @@ import dev.loam.api.Reasons;
 import dev.loam.api.Stack;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.kube.ApiFailures;
 import dev.loam.kube.state.StateException;
 import dev.loam.operator.report.Outcome;
 import dev.loam.operator.report.Repeater;
@@ -80,7 +81,9 @@ public final class Runner {
             return RunFailure.outcome(failure);
         } catch (Cancellation.CancelledException stopped) {
             return failed(context, stopped.diagnostic().toString());
-        } catch (DiagnosticException | KubernetesClientException failure) {
+        } catch (KubernetesClientException failure) {
+            return failed(context, "A call to the API server failed: " + ApiFailures.reason(failure));
+        } catch (DiagnosticException failure) {
             return failed(context, String.valueOf(failure.getMessage()));
         } catch (RuntimeException | Error fault) {
             // The SDK would never call for this Stack again after an Error.
