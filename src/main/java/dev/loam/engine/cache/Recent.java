@@ -27,6 +27,15 @@ public final class Recent<K, V> {
         return value;
     }
 
+    /** For a slow maker, which holds up no other thread. Two may make the same value. */
+    public V getOrMake(K key, Supplier<V> maker) {
+        return get(key).orElseGet(() -> {
+            V value = maker.get();
+            put(key, value);
+            return value;
+        });
+    }
+
     public synchronized void put(K key, V value) {
         V replaced = entries.put(key, value);
         room += (replaced == null ? 0 : weigher.applyAsLong(replaced)) - weigher.applyAsLong(value);

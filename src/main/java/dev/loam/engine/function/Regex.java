@@ -3,6 +3,7 @@ package dev.loam.engine.function;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.loam.engine.cache.Recent;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
@@ -19,20 +20,20 @@ import java.util.stream.IntStream;
 
 /** A compiled pattern in RE2's syntax. */
 final class Regex {
-    private static final RecentCache<String, Regex> COMPILED = new RecentCache<>(200_000);
+    private static final Recent<String, Regex> COMPILED = new Recent<>(200_000, regex -> regex.weight);
 
     private final Pattern pattern;
 
-    private Regex(Pattern pattern) {
-        this.pattern = pattern;
+    private final long weight;
+
+    private Regex(String source) {
+        weight = PatternSize.check(source) + 100L;
+        pattern = Pattern.compile(CaseFolding.makeSafe(source));
     }
 
     static Regex compile(String source, Arguments arguments, int index) {
         try {
-            return COMPILED.get(
-                    source,
-                    PatternSize.check(source) + 100,
-                    () -> new Regex(Pattern.compile(CaseFolding.makeSafe(source))));
+            return COMPILED.getOrMake(source, () -> new Regex(source));
         } catch (PatternSyntaxException failure) {
             throw arguments.reject(
                     index,

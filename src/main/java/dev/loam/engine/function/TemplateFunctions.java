@@ -1,5 +1,6 @@
 package dev.loam.engine.function;
 
+import dev.loam.engine.cache.Recent;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
@@ -27,9 +28,9 @@ import java.util.concurrent.CompletionException;
 
 final class TemplateFunctions {
     private static final int DEEPEST = 1024;
-    private static final RecentCache<List<String>, Template> PARSED = new RecentCache<>(4_000_000);
+    private static final Recent<List<String>, Template> PARSED = new Recent<>(4_000_000, Template::weight);
 
-    private record Template(Expression expression, List<Expression.Traversal> references) {}
+    private record Template(Expression expression, List<Expression.Traversal> references, long weight) {}
 
     /** @param depth how many templates are being rendered, this one included */
     private record TemplateScope(Map<String, Value> variables, Functions functions, Scope outermost, int depth)
@@ -86,7 +87,7 @@ final class TemplateFunctions {
         arguments.checkCancellation();
         TemplateScope scope = scope(arguments);
         try {
-            Template template = PARSED.get(List.of(name, text), text.length() + 200L, () -> parse(name, text));
+            Template template = PARSED.getOrMake(List.of(name, text), () -> parse(name, text));
             template.references().forEach(scope::resolve);
             Value result = scope.depth() == 1
                     ? Evaluator.evaluate(template.expression(), scope)
@@ -110,7 +111,7 @@ final class TemplateFunctions {
 
     private static Template parse(String name, String text) {
         Expression expression = Hcl.parseTemplate(new SourceFile(name, text));
-        return new Template(expression, Expressions.traversals(expression));
+        return new Template(expression, Expressions.traversals(expression), text.length() + 200L);
     }
 
     /** The result of {@code templatefile} takes the variables' marks as a whole. */
