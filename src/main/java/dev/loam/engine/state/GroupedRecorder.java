@@ -31,6 +31,7 @@ public final class GroupedRecorder implements StateRecorder {
         final Map<ObjectAddress, Optional<StoredObject>> objects = new HashMap<>();
         final CompletableFuture<Boolean> stored = new CompletableFuture<>();
         Optional<Map<String, StoredOutput>> outputs = Optional.empty();
+        Optional<String> checks = Optional.empty();
         Set<ResourceInstance> notes = Set.of();
         boolean hasResults;
         boolean isLast;
@@ -116,6 +117,12 @@ public final class GroupedRecorder implements StateRecorder {
     }
 
     @Override
+    public synchronized void recordChecks(String json) {
+        next.checks = Optional.of(json)
+                .filter(_ -> !json.equals(from.otherFields().getOrDefault(StateFormat.CHECKS_FIELD, "null")));
+    }
+
+    @Override
     public State finish(Map<String, StoredOutput> finalOutputs) {
         await(submit(() -> {
             changeOutputs(finalOutputs);
@@ -186,7 +193,7 @@ public final class GroupedRecorder implements StateRecorder {
     }
 
     private boolean write(Batch batch) {
-        hasUnstoredChanges |= !batch.objects.isEmpty() || batch.outputs.isPresent();
+        hasUnstoredChanges |= !batch.objects.isEmpty() || batch.outputs.isPresent() || batch.checks.isPresent();
         boolean needsWhole = batch.isLast
                 && (encoder == null ? from.lineage().isEmpty() && sink.storesEmptyState() : encoder.isMidway());
         if (!hasUnstoredChanges && !needsWhole && batch.notes.equals(storedNotes)) {
@@ -197,6 +204,7 @@ public final class GroupedRecorder implements StateRecorder {
         }
         batch.objects.forEach(encoder::put);
         batch.outputs.ifPresent(encoder::setOutputs);
+        batch.checks.ifPresent(encoder::setChecks);
         StateSink.Write write = encoder.next(hasUnstoredChanges, batch.isLast, batch.notes);
         if (lostReason == null && persist(() -> sink.store(write), () -> lastFailingWrite = batch.stored)) {
             storedNotes = batch.notes;

@@ -22,13 +22,13 @@ final class SnapshotWriter {
     /** tofu lists every ancestor of each object. Past so many characters of such lists, the compact form is written. */
     private static final long MOST_DEPENDENCY_TEXT = 32 << 20;
 
-    private final Snapshot origin;
+    private final Map<String, String> otherFields = new HashMap<>(StateFormat.DEFAULT_FIELDS);
     private final ResourcesWriter resources;
     private final Map<BlockSet, byte[]> dependencyLists = new HashMap<>();
     private String outputs = "";
 
     SnapshotWriter(Snapshot origin) {
-        this.origin = origin;
+        otherFields.putAll(origin.otherFields());
         this.resources = new ResourcesWriter(origin.otherResourceFields());
         origin.state().objects().forEach((address, object) -> put(address, Optional.of(object)));
         setOutputs(origin.state().outputs());
@@ -43,6 +43,10 @@ final class SnapshotWriter {
                 .sorted(Map.Entry.comparingByKey(Text.ORDER))
                 .map(output -> RawJson.quote(output.getKey()) + ":" + encode(output.getValue()))
                 .collect(Collectors.joining(",", "{", "}"));
+    }
+
+    void setChecks(String json) {
+        otherFields.put(StateFormat.CHECKS_FIELD, json);
     }
 
     boolean needsCompactForm() {
@@ -85,8 +89,7 @@ final class SnapshotWriter {
             Function<BlockSet, byte[]> dependencies,
             StateFormat.Output<E> out)
             throws E {
-        Map<String, String> other = new HashMap<>(StateFormat.DEFAULT_FIELDS);
-        other.putAll(origin.otherFields());
+        Map<String, String> other = new HashMap<>(otherFields);
         out.write(("{\"version\":" + version + ",\"terraform_version\":" + other.remove("terraform_version")
                         + ",\"serial\":" + serial + ",\"lineage\":" + RawJson.quote(lineage) + ",\"outputs\":" + outputs
                         + ",\"resources\":[")

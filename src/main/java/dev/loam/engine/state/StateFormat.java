@@ -19,9 +19,10 @@ public final class StateFormat {
     /** The version of the form with a {@link DependencyTable}, which a {@link Journal}'s changes may follow. tofu fails on it. */
     static final String COMPACT_VERSION = "loam-1";
 
+    static final String CHECKS_FIELD = "check_results";
+
     /** What these fields hold unless the snapshot that was read said otherwise. */
-    static final Map<String, String> DEFAULT_FIELDS =
-            Map.of("terraform_version", "\"1.11.0\"", "check_results", "null");
+    static final Map<String, String> DEFAULT_FIELDS = Map.of("terraform_version", "\"1.11.0\"", CHECKS_FIELD, "null");
 
     /**
      * The format gives all objects of a resource one provider block, but an apply that ends halfway may have moved only

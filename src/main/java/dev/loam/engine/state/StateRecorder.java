@@ -26,6 +26,9 @@ public interface StateRecorder {
      */
     void record(Map<ObjectAddress, Optional<StoredObject>> objects, Optional<ResourceInstance> resolved);
 
+    /** Sets {@code check_results} to this JSON. Does not wait: it is stored with the last write. */
+    void recordChecks(String json);
+
     /** Returns when the outputs and everything before them are stored. An unchanged state is not written. */
     State finish(Map<String, StoredOutput> outputs);
 }

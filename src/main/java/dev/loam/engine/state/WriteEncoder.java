@@ -42,6 +42,11 @@ final class WriteEncoder {
         journal = null;
     }
 
+    void setChecks(String json) {
+        writer.setChecks(json);
+        journal = null;
+    }
+
     /** Whether the last write was not the whole snapshot. */
     boolean isMidway() {
         return last != null && last.changes().isPresent();

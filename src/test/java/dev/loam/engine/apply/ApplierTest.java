@@ -64,6 +64,9 @@ class ApplierTest {
         }
 
         @Override
+        public void recordChecks(String json) {}
+
+        @Override
         public State finish(Map<String, StoredOutput> outputs) {
             events.add("finished");
             return State.EMPTY;
