@@ -8,7 +8,6 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.graph.Dag;
 import dev.loam.engine.hcl.Expression;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,13 +46,11 @@ public record BlockGraph(
         return used;
     }
 
-    /** The {@code removed} block that speaks for a resource; one that names the resource wins over one for its module. */
+    /** The {@code removed} block that speaks for a resource. As in tofu, the last of several wins. */
     public Optional<Removal> removal(ResourceBlock block) {
-        return removals.stream()
+        return removals.reversed().stream()
                 .filter(removal -> removal.covers(block))
-                .max(Comparator.comparing(
-                                (Removal removal) -> removal.resource().isPresent())
-                        .thenComparingInt(removal -> removal.module().calls().size()));
+                .findFirst();
     }
 
     /** What runs before an object of this block is deleted, whether the block is declared or {@code removed}. */

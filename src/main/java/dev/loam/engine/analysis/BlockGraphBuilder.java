@@ -141,6 +141,9 @@ public final class BlockGraphBuilder {
                 .values()
                 .forEach(passed ->
                         passed.key().ifPresent(key -> needed.expression(key, caller.repeated(call.repetition()))));
+        call.providers()
+                .values()
+                .forEach(passed -> diagnostics.attempt(() -> new ProviderResolver(tree).bind(path.parent(), passed)));
         awaitedByReads.put(entry, needed.dependsOn(call.dependsOn(), path.parent()));
         add(new Vertex.ModuleExit(path), path.parent(), call.range(), diagnostics)
                 .vertex(entry);
@@ -214,7 +217,8 @@ public final class BlockGraphBuilder {
 
         resource.lifecycle().replaceTriggeredBy().forEach(trigger -> needed.expression(trigger, inside));
         resource.provisioners()
-                .forEach(provisioner -> needed.provisioner(provisioner, inside.withSelf(resource.schema())));
+                .forEach(provisioner -> needed.provisioner(provisioner.body(), inside.withSelf(resource.schema())));
+        Connections.gather(declaration, needed, inside.withSelf(resource.schema()), diagnostics);
         for (Import request : resource.imports()) {
             Place root = Place.in(ModulePath.ROOT);
             request.forEach().ifPresent(forEach -> needed.expression(forEach, root));

@@ -1,5 +1,6 @@
 package dev.loam.engine.analysis;
 
+import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.config.Import;
@@ -12,8 +13,13 @@ import dev.loam.engine.schema.Schema;
 import dev.loam.engine.value.ValuePath;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** A resource block, joined to its provider and read against its schema. */
+/**
+ * A resource block, joined to its provider and read against its schema.
+ *
+ * @param provisionedAfter its own instances that its provisioners name, such as the first node of a cluster
+ */
 public record CompiledResource(
         ResourceBlock block,
         ResourceDeclaration declaration,
@@ -23,6 +29,7 @@ public record CompiledResource(
         Optional<DecodedBody> meta,
         List<ValuePath> ignoredPaths,
         List<LocalExec> provisioners,
+        Set<InstanceKey> provisionedAfter,
         List<Import> imports) {
     public Resource.Mode mode() {
         return block.resource().mode();

@@ -44,13 +44,19 @@ final class Needs {
         gather(Expressions.traversals(expression), Expressions.calls(expression), place, false);
     }
 
-    /** Returns the vertices that the body names. */
-    List<Vertex> body(DecodedBody body, Place place) {
-        return gather(body.traversals(), body.calls(), place, false);
+    void body(DecodedBody body, Place place) {
+        gather(body.traversals(), body.calls(), place, false);
     }
 
-    void provisioner(LocalExec provisioner, Place place) {
-        gather(provisioner.body().traversals(), provisioner.body().calls(), place, true);
+    void provisioner(DecodedBody body, Place place) {
+        gather(body.traversals(), body.calls(), place, true);
+    }
+
+    /** For a body that is never evaluated: a reference to nothing is no error there. */
+    void unchecked(DecodedBody body, Place place) {
+        Needs quiet = new Needs(tree, checker, new Diagnostics(), owner);
+        quiet.provisioner(body, place);
+        found.addAll(quiet.found);
     }
 
     /** A variable's validation reads the variable itself. */
@@ -73,8 +79,13 @@ final class Needs {
                 List<Expression.Step> rest = traversal
                         .steps()
                         .subList(reference.steps(), traversal.steps().size());
-                if (!(reference instanceof Reference.ToModule)
-                        && rest.stream().anyMatch(Expression.Step.Attribute.class::isInstance)) {
+                int allowed = !rest.isEmpty()
+                                && rest.getFirst() instanceof Expression.Step.Key
+                                && (reference instanceof Reference.ToModule
+                                        || reference instanceof Reference.ToResource)
+                        ? 1
+                        : 0;
+                if (rest.size() > (reference instanceof Reference.ToModule ? allowed + 1 : allowed)) {
                     diagnostics.error(
                             traversal.range(),
                             "Invalid depends_on reference",

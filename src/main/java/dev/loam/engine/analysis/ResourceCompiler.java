@@ -1,5 +1,6 @@
 package dev.loam.engine.analysis;
 
+import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.ProviderSource;
 import dev.loam.engine.address.Resource;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,6 +54,7 @@ final class ResourceCompiler {
                 .lifecycle()
                 .ignoreChanges()
                 .forEach(traversal -> diagnostics.attempt(() -> ignored.add(ignoredPath(traversal, type.schema()))));
+        List<LocalExec> provisioners = LocalExec.of(declaration.provisioners(), diagnostics);
         return new CompiledResource(
                 block,
                 declaration,
@@ -60,8 +63,20 @@ final class ResourceCompiler {
                 DecodedBody.of(declaration.body(), type.schema(), diagnostics),
                 meta(block.module(), source, provider),
                 List.copyOf(ignored),
-                LocalExec.of(declaration.provisioners(), diagnostics),
+                provisioners,
+                ownInstancesIn(provisioners, declaration),
                 imports.getOrDefault(block, List.of()));
+    }
+
+    private static Set<InstanceKey> ownInstancesIn(List<LocalExec> provisioners, ResourceDeclaration declaration) {
+        return provisioners.stream()
+                .flatMap(provisioner -> provisioner.body().traversals().stream())
+                .flatMap(traversal ->
+                        Reference.of(traversal) instanceof Reference.ToResource(Resource resource, int steps)
+                                        && resource.equals(declaration.address())
+                                ? Reference.keyAt(traversal, steps, declaration.repetition()).stream()
+                                : Stream.empty())
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     private Optional<DecodedBody> meta(ModulePath path, ProviderSource source, ProviderSchema provider) {
@@ -81,10 +96,18 @@ final class ResourceCompiler {
                         diagnostics));
     }
 
-    private static ValuePath ignoredPath(Expression.Traversal traversal, Schema schema) {
+    private ValuePath ignoredPath(Expression.Traversal traversal, Schema schema) {
         List<Step> steps = new ArrayList<>(traversal.steps());
         steps.addFirst(new Step.Attribute(traversal.root(), traversal.range()));
         ReferenceChecker.attributes(schema, steps, new Diagnostics());
+        Schema.Attribute attribute = schema.attributes().get(traversal.root());
+        if (attribute != null && attribute.is(Schema.Flag.COMPUTED) && !attribute.is(Schema.Flag.OPTIONAL)) {
+            diagnostics.add(Diagnostic.warning(
+                    traversal.range(),
+                    "Redundant ignore_changes element",
+                    "Only the provider sets \"%s\", so there is no configured value to ignore."
+                            .formatted(traversal.root())));
+        }
         return Addressing.path(steps);
     }
 

@@ -11,7 +11,7 @@ import dev.loam.engine.config.ModuleDefinition;
 import dev.loam.engine.config.Output;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
-import dev.loam.engine.eval.Conditions;
+import dev.loam.engine.eval.CheckResult;
 import dev.loam.engine.eval.Evaluation;
 import dev.loam.engine.eval.Guard;
 import dev.loam.engine.eval.Instance;
@@ -40,6 +40,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 
 /** Follows a plan's schedule. A failure skips the steps that wait for it; all others finish and are recorded. */
@@ -75,6 +76,7 @@ public final class Applier {
         Guard guard = new Guard(diagnostics);
         Ledger ledger = new Ledger(recorder, plan.refreshed());
         Map<String, Value> outputs = new HashMap<>();
+        AtomicReference<List<CheckResult>> checks = new AtomicReference<>(plan.checks());
         Map<ProviderInstance, Value> configurations = new HashMap<>(plan.providerConfigurations());
         planned.schedule()
                 .steps()
@@ -97,10 +99,14 @@ public final class Applier {
                                         listener);
                                 steps.walk(new Applier(run, plan, guard)::take);
                                 outputs.putAll(evaluation.outputs());
+                                if (plan.options().mode() == PlanOptions.Mode.NORMAL) {
+                                    checks.set(evaluation.checks().results());
+                                }
                                 configurations.putAll(evaluation.providers().configurations());
                             }
                         }),
                         () -> plan.outputs().forEach(output -> outputs.put(output.name(), output.after())));
+        recorder.recordChecks(CheckResult.encode(Objects.requireNonNull(checks.get())));
         State state = ledger.finish(storedOutputs(context.graph().tree().root(), plan, outputs), guard);
         return new ApplyResult(state, Map.copyOf(outputs), Map.copyOf(configurations), diagnostics.toList());
     }
@@ -195,7 +201,8 @@ public final class Applier {
             new Converger(run, instance, change).converge();
         } else if (instance.resource().declaration().check().isEmpty()) {
             read(instance, change);
-        } else if (!Conditions.leniently(evaluation.warnings(), () -> read(instance, change))) {
+        } else if (!Guard.leniently(evaluation.warnings(), () -> read(instance, change))) {
+            instance.failCheck();
             store(instance, change, Values.unknownAsNull(change.after()));
             instance.publish(change.after());
         }

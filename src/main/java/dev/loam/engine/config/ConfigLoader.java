@@ -25,8 +25,7 @@ public final class ConfigLoader {
 
     /**
      * Throws a {@link DiagnosticException} with all errors; one from the fetcher keeps its class. A root variable that is
-     * missing or does not fit is an error here only if early evaluation needs it. A root without any file is an error, since
-     * it would plan to destroy everything.
+     * missing or does not fit is an error here only if early evaluation needs it.
      */
     public Loaded load(Request request) {
         return Limits.measured(new TreeBuilder(request, parsed)::build);

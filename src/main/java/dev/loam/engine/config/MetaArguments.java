@@ -43,7 +43,13 @@ final class MetaArguments {
         arguments.expression("count").ifPresent(count -> given.add(new Repetition.Count(count)));
         arguments.expression("for_each").ifPresent(forEach -> given.add(new Repetition.ForEach(forEach)));
         enabled.ifPresent(condition -> given.add(new Repetition.Enabled(condition)));
-        if (given.size() > 1) {
+        // Where an override file adds a second, the first in this order wins.
+        if (given.stream()
+                        .map(each ->
+                                each.argument().orElseThrow().range().file().name())
+                        .distinct()
+                        .count()
+                < given.size()) {
             arguments
                     .diagnostics()
                     .error(

@@ -1,5 +1,6 @@
 package dev.loam.engine.config;
 
+import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.hcl.Body;
@@ -92,6 +93,11 @@ final class ModuleCalls {
             Variable variable = variables.get(name);
             if (variable != null) {
                 IgnoredAttributes.warn(argument.expression(), variable, diagnostics);
+                variable.deprecation()
+                        .ifPresent(message -> diagnostics.add(Diagnostic.warning(
+                                argument.nameRange(),
+                                "Variable marked as deprecated by the module author",
+                                "The variable \"" + name + "\" is deprecated: " + message)));
             } else {
                 diagnostics.error(
                         argument.nameRange(),

@@ -14,7 +14,18 @@ import java.util.Optional;
  * @param modules each after its parent
  * @param digest of every module's path, directory, file names and text
  */
-public record ModuleTree(Map<ModulePath, ModuleDefinition> modules, String digest, List<Diagnostic> warnings) {
+public record ModuleTree(
+        Map<ModulePath, ModuleDefinition> modules, String digest, boolean hasFiles, List<Diagnostic> warnings) {
+    /** A root without any file would plan to destroy everything, and is nearly always a wrong path. */
+    public void requireFiles() {
+        if (!hasFiles) {
+            throw Diagnostic.error(
+                            "No configuration files",
+                            "The root module's directory has no .tf, .tofu or .tf.json file. Check the path.")
+                    .exception();
+        }
+    }
+
     public ModuleDefinition root() {
         return module(ModulePath.ROOT);
     }

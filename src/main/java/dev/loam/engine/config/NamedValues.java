@@ -1,14 +1,11 @@
 package dev.loam.engine.config;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.hcl.Body;
 import dev.loam.engine.hcl.BodySchema;
-import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.Expressions;
 import dev.loam.engine.value.Value;
-import dev.loam.engine.value.ValueException;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,20 +33,23 @@ final class NamedValues {
         }
         Arguments arguments = Arguments.of(block.body(), VARIABLE, diagnostics);
         Optional<String> description = arguments.text("description");
-        TypeConstraint type = arguments
-                .expression("type")
-                .map(written -> TypeExpressions.read(written, diagnostics))
-                .orElse(TypeConstraint.UNSTATED);
+
         boolean nullable = arguments.flag("nullable", true);
+        VariableTyping typing = VariableTyping.of(Overrides.stages(block.body()).stream()
+                .map(stage -> Arguments.someOf(stage, VARIABLE, diagnostics))
+                .toList());
+        if (!nullable && typing.defaultValue().filter(Value::isNull).isPresent()) {
+            diagnostics.error(
+                    arguments.expression("default").orElseThrow().range(),
+                    "Invalid default value for variable",
+                    "The default cannot be null when nullable is false.");
+        }
         List<Condition> validations = MetaArguments.conditions(arguments, "validation");
         validations.forEach(validation -> checkRefersToItself(name, validation.condition(), diagnostics));
         Variable variable = new Variable(
                 name,
-                type,
-                arguments
-                        .expression("default")
-                        .map(written -> Arguments.attempt(diagnostics, () -> defaultValue(written, type, nullable))
-                                .orElse(Value.UNKNOWN)),
+                typing.type(),
+                typing.defaultValue(),
                 nullable,
                 arguments.flag("sensitive", false),
                 arguments.flag("ephemeral", false),
@@ -59,21 +59,6 @@ final class NamedValues {
                 block.header());
         arguments.expression("default").ifPresent(written -> IgnoredAttributes.warn(written, variable, diagnostics));
         return variable;
-    }
-
-    private static Value defaultValue(Expression written, TypeConstraint type, boolean nullable) {
-        String problem;
-        try {
-            Value value = type.convert(Evaluator.constant(written));
-            if (nullable || !value.isNull()) {
-                return Evaluator.writtenAt(written.range(), value);
-            }
-            problem = "The default cannot be null when nullable is false.";
-        } catch (ValueException failure) {
-            problem = "The default does not fit the variable's type: " + failure.describe() + ".";
-        }
-        throw Diagnostic.error(written.range(), "Invalid default value for variable", problem)
-                .exception();
     }
 
     private static void checkRefersToItself(String name, Expression condition, Diagnostics diagnostics) {

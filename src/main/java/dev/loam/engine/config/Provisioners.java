@@ -21,17 +21,17 @@ final class Provisioners {
     private Provisioners() {}
 
     static List<Provisioner> read(Arguments owner) {
-        List<Provisioner> provisioners = owner.blocks("provisioner").stream()
-                .map(block -> read(block, owner.diagnostics()))
-                .toList();
         Optional<Body.Block> connection = owner.atMostOne("connection");
+        List<Provisioner> provisioners = owner.blocks("provisioner").stream()
+                .map(block -> read(block, connection.map(Body.Block::body), owner.diagnostics()))
+                .toList();
         if (provisioners.stream().anyMatch(Provisioner::onDestroy)) {
             connection.ifPresent(block -> checkDestroyReferences(block.body(), owner.diagnostics()));
         }
         return provisioners;
     }
 
-    private static Provisioner read(Body.Block block, Diagnostics diagnostics) {
+    private static Provisioner read(Body.Block block, Optional<Body> shared, Diagnostics diagnostics) {
         String type = block.labels().getFirst();
         if (!type.equals("local-exec")) {
             diagnostics.error(
@@ -51,6 +51,8 @@ final class Provisioners {
         }
         return new Provisioner(
                 body,
+                connection.map(own -> shared.<Body>map(under -> new MergedBody(under, own.body()))
+                        .orElse(own.body())),
                 onDestroy,
                 arguments.keyword("on_failure", "fail", "continue").equals("continue"),
                 block.header());

@@ -67,6 +67,7 @@ final class ResourceBlocks {
                 arguments.traversals("depends_on"),
                 lifecycle.map(ResourceBlocks::lifecycle).orElse(DEFAULT_LIFECYCLE),
                 address.isManaged() ? Provisioners.read(arguments) : List.of(),
+                arguments.blocks("connection").stream().findFirst().map(Body.Block::body),
                 check,
                 block.header());
     }

@@ -22,5 +22,6 @@ public record ResourceDeclaration(
         List<Expression.Traversal> dependsOn,
         Lifecycle lifecycle,
         List<Provisioner> provisioners,
+        Optional<Body> connection,
         Optional<String> check,
         SourceRange range) {}

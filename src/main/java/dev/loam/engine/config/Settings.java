@@ -77,6 +77,7 @@ final class Settings {
 
     private void add(Body.Block block, boolean overrides) {
         String kind = block.type().equals("cloud") ? "backend" : block.type();
+
         if (kind.equals("provider_meta")) {
             String provider = block.labels().getFirst();
             kind += " " + Text.quote(provider);

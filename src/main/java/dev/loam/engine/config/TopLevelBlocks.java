@@ -30,11 +30,6 @@ final class TopLevelBlocks {
             .block("import")
             .block("removed")
             .block("check", "name");
-    private static final BodySchema FIXED = BodySchema.of("depends_on")
-            .block("validation")
-            .block("precondition")
-            .block("postcondition")
-            .block("lifecycle");
 
     private final Diagnostics diagnostics;
     private final Map<String, Body.Block> named = new LinkedHashMap<>();
@@ -118,11 +113,7 @@ final class TopLevelBlocks {
         String title = title(block);
         Body.Block base = named.get(title);
         if (base != null) {
-            refuseFixedParts(block.body());
-            named.put(
-                    title,
-                    new Body.Block(
-                            base.type(), base.labels(), new MergedBody(base.body(), block.body()), base.header()));
+            named.put(title, Overrides.merge(base, block, diagnostics));
         } else if (block.type().equals("provider")
                 && ProviderBlocks.name(block, diagnostics).alias().isEmpty()) {
             // An absent default provider block is the same as an empty one.
@@ -130,16 +121,6 @@ final class TopLevelBlocks {
         } else {
             missingBase(title, block.header());
         }
-    }
-
-    private void refuseFixedParts(Body body) {
-        Arguments arguments = new Arguments(body.partialContent(FIXED, new Diagnostics()), diagnostics);
-        String detail = "cannot be changed by an override file.";
-        arguments.refuse("Unsupported override", detail, "validation", "precondition", "postcondition");
-        if (!arguments.list("depends_on").isEmpty()) {
-            arguments.refuse("Unsupported override", detail, "depends_on");
-        }
-        arguments.blocks("lifecycle").forEach(lifecycle -> refuseFixedParts(lifecycle.body()));
     }
 
     private void missingBase(String title, SourceRange range) {

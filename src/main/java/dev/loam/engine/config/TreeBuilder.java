@@ -6,9 +6,11 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.SourceRange;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.hcl.Body;
 import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.value.StringValue;
+import dev.loam.engine.value.Text;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
 import java.nio.file.InvalidPathException;
@@ -27,6 +29,8 @@ import java.util.stream.Stream;
 final class TreeBuilder {
     private static final int MAX_DEPTH = 64;
     private static final int MAX_MODULES = 10_000;
+    private static final List<String> BACKENDS = List.of(
+            "azurerm", "consul", "cos", "gcs", "http", "inmem", "kubernetes", "local", "oss", "pg", "remote", "s3");
     private static final Path PACKAGES = Path.of(".terraform", "modules");
 
     private final ConfigLoader.Request request;
@@ -46,12 +50,7 @@ final class TreeBuilder {
 
     ConfigLoader.Loaded build() {
         ModuleFiles files = ModuleFiles.read(request.folder(), ".", parsed);
-        if (files.isEmpty()) {
-            throw Diagnostic.error(
-                            "No configuration files",
-                            "The root module's directory has no .tf, .tofu or .tf.json file. Check the path.")
-                    .exception();
-        }
+
         DecodedModule root = DecodedModule.of(".", files, diagnostics);
         RootVariables variables = new RootVariables(root.definition().variables(), request);
         EarlyScope scope = EarlyScope.root(request, root.definition(), variables);
@@ -60,7 +59,11 @@ final class TreeBuilder {
         TreeChecks.run(modules, diagnostics);
         diagnostics.throwIfErrors();
         return new ConfigLoader.Loaded(
-                new ModuleTree(Collections.unmodifiableMap(modules), Sha256.ofParts(digestParts), diagnostics.toList()),
+                new ModuleTree(
+                        Collections.unmodifiableMap(modules),
+                        Sha256.ofParts(digestParts),
+                        !files.isEmpty(),
+                        diagnostics.toList()),
                 variables);
     }
 
@@ -72,6 +75,12 @@ final class TreeBuilder {
                     "Unsupported cloud block",
                     "Loam runs plans and stores state itself. Remove the cloud block, and bring the state over with \"loam state push\".");
         }
+        block.labels().stream()
+                .filter(type -> !BACKENDS.contains(type))
+                .forEach(type -> diagnostics.error(
+                        block.header(),
+                        "Unsupported backend type",
+                        "There is no backend named " + Text.quote(type) + "." + Suggestion.didYouMean(type, BACKENDS)));
         Diagnostics ignored = new Diagnostics();
         Map<String, Value> arguments = new LinkedHashMap<>();
         block.body().attributes(ignored).forEach((name, argument) -> {

@@ -49,8 +49,9 @@ public final class TypeConstraint {
         return type;
     }
 
-    Type type() {
-        return type;
+    /** As in tofu, an override file changes a variable's type, and not the defaults of its optional attributes. */
+    TypeConstraint overriddenBy(TypeConstraint stated) {
+        return stated.equals(UNSTATED) ? this : new TypeConstraint(stated.type, defaults, members);
     }
 
     /** Whether raw text is the value itself, and no expression. */

@@ -83,14 +83,19 @@ final class TypeExpressions {
 
     private TypeConstraint collection(Expression argument, UnaryOperator<Type> kind) {
         TypeConstraint element = constraint(argument);
-        return new TypeConstraint(kind.apply(element.type()), Map.of(), Map.of(TypeConstraint.ELEMENT, element));
+        return new TypeConstraint(
+                kind.apply(element.declaredType()), Map.of(), Map.of(TypeConstraint.ELEMENT, element));
     }
 
     private TypeConstraint tuple(List<Expression> elements) {
         Map<String, TypeConstraint> members = new LinkedHashMap<>();
         elements.forEach(element -> members.put(String.valueOf(members.size()), constraint(element)));
         return new TypeConstraint(
-                Type.tuple(members.values().stream().map(TypeConstraint::type).toList()), Map.of(), members);
+                Type.tuple(members.values().stream()
+                        .map(TypeConstraint::declaredType)
+                        .toList()),
+                Map.of(),
+                members);
     }
 
     private TypeConstraint object(List<Map.Entry<Expression, Expression>> items) {
@@ -120,13 +125,13 @@ final class TypeExpressions {
                                         fallback.range(),
                                         Arguments.convert(
                                                 Evaluator.constant(fallback),
-                                                member.type(),
+                                                member.declaredType(),
                                                 "the default of " + name,
                                                 fallback)))));
             }
         }
         Map<String, Type> types = new HashMap<>();
-        members.forEach((name, member) -> types.put(name, member.type()));
+        members.forEach((name, member) -> types.put(name, member.declaredType()));
         return new TypeConstraint(Type.object(types, optional), defaults, members);
     }
 

@@ -36,7 +36,7 @@ final class EphemeralResources {
         private final Thread keeper;
 
         Lease(Provider provider, ProviderSchema.ResourceType type, Complaints complaints, Provider.Opened opened) {
-            keeper = Thread.startVirtualThread(() -> Conditions.leniently(complaints.warnings(), () -> {
+            keeper = Thread.startVirtualThread(() -> Guard.leniently(complaints.warnings(), () -> {
                 Provider.Opened latest = opened;
                 try {
                     while (!endsBefore(latest.renewAt())) {

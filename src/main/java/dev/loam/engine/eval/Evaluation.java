@@ -67,6 +67,7 @@ public final class Evaluation implements AutoCloseable {
     private final ProviderPool providers;
     private final EphemeralResources ephemerals = new EphemeralResources();
     private final Memory memory = new Memory();
+    private final Checks checks;
     private final Semaphore permits;
     private final ModuleValues root;
     private final Map<ModulePath, List<ModuleValues>> modules = new ConcurrentHashMap<>();
@@ -76,6 +77,7 @@ public final class Evaluation implements AutoCloseable {
         this.context = context;
         this.inputs = inputs;
         this.warnings = warnings;
+        this.checks = new Checks(context.graph());
         boolean applying = inputs.phase() == Phase.APPLY;
         this.functions = new Functions(new Functions.Context(
                 context.folder(), applying, inputs.planTime(), context.home(), context.cancellation()));
@@ -87,6 +89,7 @@ public final class Evaluation implements AutoCloseable {
 
     /** Evaluates a block other than a resource in every instance of its module. A provider is declared, and not started. */
     public boolean visit(Vertex vertex, Guard guard) {
+        checks.reach(vertex);
         return switch (vertex) {
             case Vertex.OfVariable(ModulePath path, String name) ->
                 inEach(path, guard, module -> ModuleBlocks.variable(this, module, name));
@@ -127,6 +130,10 @@ public final class Evaluation implements AutoCloseable {
             cell.expansion()
                     .instances()
                     .forEach((key, names) -> instances.add(new Instance(this, module, resource, cell, key, names)));
+        }
+        checks.reach(new Vertex.OfResource(resource.block()));
+        if (resource.hasConditions()) {
+            instances.forEach(Instance::awaitConditions);
         }
         return instances;
     }
@@ -206,6 +213,10 @@ public final class Evaluation implements AutoCloseable {
 
     public ProviderPool providers() {
         return providers;
+    }
+
+    public Checks checks() {
+        return checks;
     }
 
     public Diagnostics warnings() {

@@ -9,7 +9,6 @@ import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.hcl.Expression;
 import dev.loam.engine.hcl.Scope;
 import dev.loam.engine.value.BoolValue;
-import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.NumberValue;
@@ -18,7 +17,6 @@ import dev.loam.engine.value.SetValue;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
-import dev.loam.engine.value.ValueException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,16 +45,18 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
             case Repetition.Enabled(Expression enabled) ->
                 new Expansion(repetition, isEnabled(enabled, scope) ? ONE : Map.of(), Set.of());
             case Repetition.ForEach(Expression forEach) -> {
-                Value collection = argument("for_each", forEach, scope, false);
+                Value collection = forEach(forEach, scope);
                 yield new Expansion(repetition, keyed(collection, forEach), collection.marks());
             }
         };
     }
 
-    /** One instance that stands for any, after the argument has been checked as far as it is known. */
+    /** One instance that stands for any, after the argument has been checked as far as it is known. tofu leaves {@code enabled} alone. */
     static Expansion placeholder(Repetition repetition, Scope scope) {
         try {
-            of(repetition, scope);
+            if (!(repetition instanceof Repetition.Enabled)) {
+                of(repetition, scope);
+            }
         } catch (NotKnownYet _) {
             // Only a plan has the values.
         }
@@ -70,7 +70,10 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
 
     /** The {@code for_each} of an import block, which may also be a list. */
     public static List<Map<String, Value>> ofImport(Expression forEach, Scope scope) {
-        Value collection = argument("for_each", forEach, scope, false);
+        Value collection = argument("for_each", forEach, scope);
+        if (!collection.isKnown()) {
+            throw unknown("for_each", forEach);
+        }
         if (collection.unmarked() instanceof Sequence list && !(list instanceof SetValue)) {
             return IntStream.range(0, list.elements().size())
                     .mapToObj(at -> each(Value.of(at), list.elements().get(at).marked(collection.marks())))
@@ -118,8 +121,11 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
     }
 
     private static Map<InstanceKey, Map<String, Value>> counted(Expression expression, Scope scope) {
-        NumberValue number =
-                (NumberValue) convert("count", argument("count", expression, scope, true), Type.NUMBER, expression);
+        if (!(Required.value(expression, scope, Type.NUMBER, "Invalid count argument")
+                        .unmarked()
+                instanceof NumberValue number)) {
+            throw unknown("count", expression);
+        }
         if (!number.isInteger() || number.signum() < 0) {
             throw invalid("count", expression, "It must be a whole number that is not negative.")
                     .exception();
@@ -136,8 +142,35 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
     }
 
     private static boolean isEnabled(Expression expression, Scope scope) {
-        return convert("enabled", argument("enabled", expression, scope, false), Type.BOOL, expression)
-                == BoolValue.TRUE;
+        Value enabled = Required.converted(
+                argument("enabled", expression, scope), Type.BOOL, expression, "Invalid enabled argument");
+        if (!enabled.isKnown()) {
+            throw unknown("enabled", expression);
+        }
+        return enabled.unmarked() == BoolValue.TRUE;
+    }
+
+    /** Its kind is judged even while it is unknown, and the type of a set even if that is empty. */
+    private static Value forEach(Expression expression, Scope scope) {
+        Value collection = argument("for_each", expression, scope);
+        if (!(collection.unmarked() instanceof Mapping)) {
+            switch (collection.type()) {
+                case Type.Primitive _, Type.ListType _, Type.TupleType _ -> throw notKeyed(collection, expression);
+                case Type.SetType(Type element)
+                when collection.isKnown() && !element.equals(Type.STRING) && !element.equals(Type.DYNAMIC) ->
+                    throw invalid(
+                                    "for_each",
+                                    expression,
+                                    "A set must hold strings only, and this is %s."
+                                            .formatted(collection.type().describeOne()))
+                            .exception();
+                default -> {}
+            }
+        }
+        if (!collection.isKnown()) {
+            throw unknown("for_each", expression);
+        }
+        return collection;
     }
 
     private static Map<InstanceKey, Map<String, Value>> keyed(Value collection, Expression expression) {
@@ -154,13 +187,7 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
                         throw invalid(
                                         "for_each",
                                         expression,
-                                        "A set must hold strings only, and this one holds %s."
-                                                .formatted(
-                                                        element.isNull()
-                                                                ? "a null"
-                                                                : "a "
-                                                                        + element.type()
-                                                                                .describe()))
+                                        "A set must hold strings only, and this one holds a null.")
                                 .exception();
                     }
                     add.accept(key, element);
@@ -170,7 +197,7 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
         return instances;
     }
 
-    private static Value argument(String name, Expression expression, Scope scope, boolean maybeSensitive) {
+    private static Value argument(String name, Expression expression, Scope scope) {
         Value value = Evaluator.evaluate(expression, scope);
         if (value.marks().contains(Mark.EPHEMERAL)) {
             throw invalid(
@@ -179,7 +206,7 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
                             "An ephemeral value cannot decide which instances exist, because those are stored.")
                     .exception();
         }
-        if (value.marks().contains(Mark.SENSITIVE) && !maybeSensitive) {
+        if (value.marks().contains(Mark.SENSITIVE)) {
             throw invalid(
                             name,
                             expression,
@@ -189,23 +216,7 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
         if (value.isNull()) {
             throw invalid(name, expression, "It must not be null.").exception();
         }
-        if (value.isKnown()) {
-            return value;
-        }
-        if (name.equals("for_each")
-                && (value.type() instanceof Type.Primitive || value.type() instanceof Type.ListType)) {
-            throw notKeyed(value, expression);
-        }
-        throw unknown(name, expression);
-    }
-
-    private static Value convert(String name, Value value, Type type, Expression expression) {
-        try {
-            return Conversion.convert(value, type).unmarked();
-        } catch (ValueException misfit) {
-            throw invalid(name, expression, "The value is unsuitable: %s.".formatted(misfit.describe()))
-                    .exception();
-        }
+        return value;
     }
 
     private static Map<String, Value> each(Value key, Value value) {

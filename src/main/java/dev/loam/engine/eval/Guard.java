@@ -58,6 +58,17 @@ public record Guard(Diagnostics errors, Diagnostics unknowns) {
         return false;
     }
 
+    /** Runs a step whose errors are only warnings. Says whether it had none. */
+    public static boolean leniently(Diagnostics warnings, Runnable step) {
+        try {
+            step.run();
+            return true;
+        } catch (DiagnosticException failure) {
+            warnings.addAll(failure.map(Diagnostic::asWarning).diagnostics());
+            return false;
+        }
+    }
+
     private static void report(Diagnostics sink, List<Diagnostic> diagnostics, String address) {
         diagnostics.forEach(diagnostic ->
                 sink.add(address.isEmpty() || !diagnostic.isError() ? diagnostic : diagnostic.about(address)));

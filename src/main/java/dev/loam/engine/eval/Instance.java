@@ -8,6 +8,7 @@ import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.analysis.CompiledResource;
 import dev.loam.engine.analysis.ProviderBinding;
+import dev.loam.engine.analysis.Vertex;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.hcl.Expression;
@@ -107,14 +108,40 @@ public final class Instance {
     }
 
     public void checkPreconditions() {
-        Conditions.check(resource.lifecycle().preconditions(), scope, "Resource precondition failed");
+        if (resource.hasConditions()) {
+            conditions().check(resource.lifecycle().preconditions(), scope, "Resource precondition failed");
+        }
     }
 
     public void checkPostconditions(Value self) {
-        Conditions.check(
-                resource.lifecycle().postconditions(),
-                scope.with(Map.of("self", self)),
-                "Resource postcondition failed");
+        if (resource.hasConditions()) {
+            conditions()
+                    .check(
+                            resource.lifecycle().postconditions(),
+                            scope.with(Map.of("self", self)),
+                            "Resource postcondition failed");
+        }
+    }
+
+    /** Lists the instance among the results of checks, even if the walk never tests its conditions. */
+    void awaitConditions() {
+        evaluation.checks().of(new Vertex.OfResource(resource.block()), module.address, address.key());
+    }
+
+    /** For the data source of a check block, when it could not be read. */
+    public void failCheck() {
+        evaluation
+                .checks()
+                .of(
+                        new Vertex.OfCheck(
+                                module.path, resource.declaration().check().orElseThrow()),
+                        module.address,
+                        InstanceKey.NONE)
+                .note(CheckResult.Status.FAIL, Optional.empty());
+    }
+
+    private Conditions conditions() {
+        return new Conditions(evaluation, new Vertex.OfResource(resource.block()), module.address, address.key());
     }
 
     public Provider provider() {
@@ -131,7 +158,7 @@ public final class Instance {
         Expression expression = binding.expression();
         String summary = "Invalid provider instance key";
         Value value =
-                Conditions.typed(expression, binding.call().map(this::callScope).orElse(scope), Type.STRING, summary);
+                Required.value(expression, binding.call().map(this::callScope).orElse(scope), Type.STRING, summary);
         if (value.marks().contains(Mark.SENSITIVE) || value.marks().contains(Mark.EPHEMERAL)) {
             throw Diagnostic.error(
                             expression.range(),

@@ -5,6 +5,7 @@ import static dev.loam.engine.eval.ModuleValues.filled;
 import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ProviderBlock;
 import dev.loam.engine.analysis.CompiledProvider;
+import dev.loam.engine.analysis.Vertex;
 import dev.loam.engine.config.Condition;
 import dev.loam.engine.config.Output;
 import dev.loam.engine.config.ProviderDeclaration;
@@ -51,8 +52,11 @@ final class ModuleBlocks {
             value = evaluation.rootVariable(name);
         }
         module.variables.put(name, value);
-        Conditions.check(
-                variable.validations(), evaluation.scope(module), "Invalid value for variable \"%s\"".formatted(name));
+        conditions(evaluation, new Vertex.OfVariable(module.path, name), module)
+                .check(
+                        variable.validations(),
+                        evaluation.scope(module),
+                        "Invalid value for variable \"%s\"".formatted(name));
         if (validating) {
             module.variables.put(
                     name,
@@ -63,15 +67,10 @@ final class ModuleBlocks {
     static void output(Evaluation evaluation, ModuleValues module, String name) {
         Output output = filled(module.definition.outputs(), name);
         Scope scope = evaluation.scope(module);
-        Conditions.check(output.preconditions(), scope, "Module output value precondition failed");
+        conditions(evaluation, new Vertex.OfOutput(module.path, name), module)
+                .check(output.preconditions(), scope, "Module output value precondition failed");
         Value value = Evaluator.evaluate(output.expression(), scope);
-        if (module.path.isRoot() && output.ephemeral()) {
-            throw Diagnostic.error(
-                            output.range(),
-                            "Invalid output configuration",
-                            "The root module's outputs are stored, so \"%s\" cannot be ephemeral.".formatted(name))
-                    .exception();
-        }
+
         if (!output.ephemeral() && value.deepMarks().contains(Mark.EPHEMERAL)) {
             throw Diagnostic.error(
                             output.range(),
@@ -95,15 +94,16 @@ final class ModuleBlocks {
     }
 
     static void check(Evaluation evaluation, ModuleValues module, String name) {
-        for (Condition assertion : filled(module.definition.checks(), name).assertions()) {
-            if (evaluation.phase() == Phase.VALIDATE) {
-                Evaluator.evaluate(assertion.condition(), evaluation.scope(module));
-            } else {
-                Conditions.leniently(
-                        evaluation.warnings(),
-                        () -> Conditions.check(
-                                List.of(assertion), evaluation.scope(module), "Check block assertion failed"));
-            }
+        List<Condition> assertions = filled(module.definition.checks(), name).assertions();
+        Scope scope = evaluation.scope(module);
+        if (evaluation.phase() != Phase.VALIDATE) {
+            conditions(evaluation, new Vertex.OfCheck(module.path, name), module)
+                    .check(assertions, scope, "Check block assertion failed");
+            return;
+        }
+        for (Condition assertion : assertions) {
+            Evaluator.evaluate(assertion.condition(), scope);
+            Evaluator.evaluate(assertion.errorMessage(), scope);
         }
     }
 
@@ -132,6 +132,10 @@ final class ModuleBlocks {
         evaluation.memory().check();
         configurations.values().forEach(evaluation.context().hidden());
         return configurations;
+    }
+
+    private static Conditions conditions(Evaluation evaluation, Vertex block, ModuleValues module) {
+        return new Conditions(evaluation, block, module.address, InstanceKey.NONE);
     }
 
     private static Value declared(Value value, boolean sensitive, boolean ephemeral) {

@@ -20,7 +20,9 @@ import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Memory;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The names of one module instance. While validating, all that comes from outside the module's own text is unknown. */
@@ -90,6 +92,10 @@ final class ModuleScope implements Scope {
             return new Resolved(Value.unknown(whole), 1);
         }
         Cell cell = filled(module.calls, name);
+        if (called.outputs().isEmpty() && !(call.repetition() instanceof Repetition.Single)) {
+            // tofu knows a module's instances by their outputs, so to a reference these do not exist.
+            return new Resolved(new Expansion(call.repetition(), Map.of(), Set.of()).assemble(cell::instance), 1);
+        }
         Optional<Reference.SingleOutput> single = Reference.singleOutput(traversal, call, called);
         if (single.isEmpty()) {
             return new Resolved(cell.whole(), 1);

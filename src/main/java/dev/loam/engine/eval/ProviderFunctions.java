@@ -19,14 +19,16 @@ import java.util.Map;
 record ProviderFunctions(RunContext context, Phase phase, ProviderPool pool) {
     HclFunction find(Expression.Call call, ModulePath module) {
         ProviderFunction function = context.graph().providerFunction(call, module);
-        if (phase == Phase.VALIDATE) {
+        Map<String, FunctionSignature> declared =
+                context.providers().schema(function.source()).functions();
+        if (phase == Phase.VALIDATE && !declared.containsKey(function.name())) {
+            // A provider may offer more functions once it is configured.
             return (HclFunction.Eager) _ -> Value.UNKNOWN;
         }
         Provider provider = function.block()
+                .filter(_ -> phase != Phase.VALIDATE)
                 .map(block -> pool.get(block.instance(InstanceKey.NONE)))
                 .orElseGet(() -> pool.unconfigured(function.source()));
-        Map<String, FunctionSignature> declared =
-                context.providers().schema(function.source()).functions();
         Map<String, FunctionSignature> offered =
                 declared.containsKey(function.name()) ? declared : provider.functions();
         FunctionSignature signature = offered.get(function.name());

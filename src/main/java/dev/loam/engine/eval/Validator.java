@@ -8,6 +8,7 @@ import dev.loam.engine.analysis.CompiledResource;
 import dev.loam.engine.analysis.Vertex;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
+import dev.loam.engine.hcl.Evaluator;
 import dev.loam.engine.hcl.Scope;
 import dev.loam.engine.provider.Provider;
 import dev.loam.engine.state.State;
@@ -88,7 +89,9 @@ public final class Validator {
         Scope withSelf = instance.scope().with(Map.of("self", Value.UNKNOWN));
         resource.provisioners().forEach(provisioner -> provisioner.body().evaluate(withSelf));
         Stream.concat(resource.lifecycle().preconditions().stream(), resource.lifecycle().postconditions().stream())
-                .forEach(condition ->
-                        Conditions.typed(condition.condition(), withSelf, Type.BOOL, "Invalid condition result"));
+                .forEach(condition -> {
+                    Required.value(condition.condition(), withSelf, Type.BOOL, "Invalid condition result");
+                    Evaluator.evaluate(condition.errorMessage(), withSelf);
+                });
     }
 }

@@ -1,6 +1,7 @@
 package dev.loam.engine.plan;
 
 import dev.loam.engine.address.BlockSet;
+import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
@@ -114,6 +115,11 @@ final class ApplyGraphBuilder {
             steps.waitFor(new Barrier(new Need(vertex, Optional.empty())), step);
             steps.waitFor(
                     new Barrier(new Need(vertex, Optional.of(address.instance().key()))), step);
+            for (InstanceKey sibling : graph.resource(block).provisionedAfter()) {
+                if (!sibling.equals(address.instance().key())) {
+                    steps.waitFor(step, new Barrier(new Need(vertex, Optional.of(sibling))));
+                }
+            }
             if (graph.resource(block).declaration().check().isPresent()) {
                 steps.preferablyWaitFor(step, new Barrier(new AllChanges()));
             } else {

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Asks a provider what it would make of one configured instance, and judges the answer. The plan and the apply both do this. */
 public final class Differ {
@@ -129,12 +130,26 @@ public final class Differ {
         if (resource.ignoredPaths().isEmpty()) {
             return wanted;
         }
-        Map<ValuePath, Set<Mark>> keptMarks = new HashMap<>(Marks.paths(prior));
-        keptMarks
-                .keySet()
-                .removeIf(marked -> resource.ignoredPaths().stream()
-                        .noneMatch(ignored -> Collections.indexOfSubList(marked.steps(), ignored.steps()) == 0));
-        return Marks.apply(IgnoredChanges.apply(schema, prior, wanted, resource.ignoredPaths()), keptMarks);
+        Value result = IgnoredChanges.apply(schema, prior, wanted, resource.ignoredPaths());
+        if (!result.isHidden() && !prior.isHidden()) {
+            return result;
+        }
+        // What is ignored is sensitive if it was before. The other marks stay, since they make no change.
+        Map<ValuePath, Set<Mark>> marks = new HashMap<>(Marks.paths(result));
+        marks.replaceAll((path, given) -> isIgnored(path) && path.find(prior).isPresent()
+                ? given.stream().filter(mark -> mark != Mark.SENSITIVE).collect(Collectors.toSet())
+                : given);
+        Marks.paths(prior).forEach((path, given) -> {
+            if (isIgnored(path)) {
+                marks.merge(path, given, Marks::union);
+            }
+        });
+        return Marks.apply(Marks.strip(result), marks);
+    }
+
+    private boolean isIgnored(ValuePath path) {
+        return instance.resource().ignoredPaths().stream()
+                .anyMatch(ignored -> Collections.indexOfSubList(path.steps(), ignored.steps()) == 0);
     }
 
     private List<ValuePath> replacePaths(Value before, Value after, List<ValuePath> reported) {

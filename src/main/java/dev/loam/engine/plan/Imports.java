@@ -64,6 +64,8 @@ final class Imports {
                 }
             }
         }
+        // As in tofu, an empty id imports nothing.
+        ids.values().removeIf(String::isEmpty);
         return ids;
     }
 

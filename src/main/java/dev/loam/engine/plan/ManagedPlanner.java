@@ -4,7 +4,7 @@ import dev.loam.engine.address.BlockSet;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.analysis.CompiledResource;
 import dev.loam.engine.diagnostic.Diagnostic;
-import dev.loam.engine.eval.Conditions;
+import dev.loam.engine.eval.Guard;
 import dev.loam.engine.eval.Instance;
 import dev.loam.engine.plan.ObjectValues.Standing;
 import dev.loam.engine.plan.Refresher.Refreshed;
@@ -26,12 +26,12 @@ record ManagedPlanner(Draft draft, Instance instance) {
         check(draft, () -> instance.checkPostconditions(value));
     }
 
-    /** Where nothing is to be made or changed, a failed condition is only a warning. */
+    /** No condition stands in the way of a destroy, not even one that cannot be evaluated. */
     static void check(Draft draft, Runnable conditions) {
-        if (draft.options.mode() == PlanOptions.Mode.NORMAL) {
-            conditions.run();
+        if (draft.options.mode() == PlanOptions.Mode.DESTROY) {
+            Guard.leniently(draft.evaluation.warnings(), conditions);
         } else {
-            Conditions.leniently(draft.evaluation.warnings(), conditions);
+            conditions.run();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.loam.engine.plan;
 import dev.loam.engine.address.ProviderInstance;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.eval.CheckResult;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.State;
 import dev.loam.engine.value.Value;
@@ -25,6 +26,7 @@ public record Plan(
         State refreshed,
         List<ResourceChange> changes,
         List<OutputChange> outputs,
+        List<CheckResult> checks,
         List<ResourceChange> drift,
         List<Diagnostic> deferred,
         Map<ResourceInstance, NameCheck> nameChecks,

@@ -9,6 +9,7 @@ import dev.loam.engine.analysis.Vertex;
 import dev.loam.engine.config.ModuleTree;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Diagnostics;
+import dev.loam.engine.eval.CheckResult;
 import dev.loam.engine.eval.Evaluation;
 import dev.loam.engine.eval.Guard;
 import dev.loam.engine.eval.Phase;
@@ -53,11 +54,18 @@ public final class Planner {
     public static Result plan(RunContext context, Map<String, Value> variables, Snapshot stored, PlanOptions options) {
         Diagnostics diagnostics = new Diagnostics();
         ModuleTree tree = context.graph().tree();
+        if (options.mode() != Mode.DESTROY) {
+            tree.requireFiles();
+        }
         Moves.Result moves = Moves.apply(tree, RegistryAliases.resolve(stored.state(), tree), diagnostics);
         Selection selection = new Selection(context.graph(), options, moves.state());
         try (Evaluation evaluation = new Evaluation(
                 context,
-                new Evaluation.Inputs(Phase.PLAN, variables, Optional.of(options.time()), moves.state()),
+                new Evaluation.Inputs(
+                        options.mode() == Mode.NORMAL ? Phase.PLAN : Phase.REFRESH,
+                        variables,
+                        Optional.of(options.time()),
+                        moves.state()),
                 diagnostics)) {
             return new Planner(new Draft(options, evaluation, moves, selection), diagnostics).plan(variables, stored);
         }
@@ -81,6 +89,9 @@ public final class Planner {
                 new State(Map.copyOf(draft.objects), stored.state().outputs()),
                 sorted(draft.changes),
                 OutputPlanner.plan(draft),
+                isDestroy()
+                        ? CheckResult.unreached(draft.evaluation.checks().results())
+                        : draft.evaluation.checks().results(),
                 sorted(draft.drift),
                 deferred.toList(),
                 nameChecks,

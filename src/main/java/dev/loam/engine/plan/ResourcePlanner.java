@@ -6,7 +6,6 @@ import dev.loam.engine.address.ResourceBlock;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.analysis.CompiledResource;
 import dev.loam.engine.change.Proposal;
-import dev.loam.engine.eval.Conditions;
 import dev.loam.engine.eval.Guard;
 import dev.loam.engine.eval.Instance;
 import dev.loam.engine.graph.Tasks;
@@ -74,8 +73,9 @@ final class ResourcePlanner {
     private void data(Instance instance, Wait mustWait) {
         if (resource.declaration().check().isEmpty()) {
             read(instance, mustWait);
-        } else if (!Conditions.leniently(draft.evaluation.warnings(), () -> read(instance, mustWait))) {
-            if (!Conditions.leniently(draft.evaluation.warnings(), () -> read(instance, Wait.AFTER_FAILURE))) {
+        } else if (!Guard.leniently(draft.evaluation.warnings(), () -> read(instance, mustWait))) {
+            instance.failCheck();
+            if (!Guard.leniently(draft.evaluation.warnings(), () -> read(instance, Wait.AFTER_FAILURE))) {
                 settle(instance, Value.unknown(resource.schema().type()));
             }
         }

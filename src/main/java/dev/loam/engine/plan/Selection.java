@@ -135,7 +135,7 @@ final class Selection {
                                 .noneMatch(dependency -> touches(options.excludes(), dependency)));
     }
 
-    /** These resources, all that they and the objects to delete need, and the outputs and checks that read nothing else. */
+    /** These resources, all that they and the objects to delete need, and the outputs that read nothing else; under excludes, such checks too. */
     private Set<Vertex> serving(Stream<ResourceBlock> resources, State state) {
         List<Vertex> roots =
                 new ArrayList<>(resources.map(Vertex.OfResource::new).toList());
@@ -148,7 +148,8 @@ final class Selection {
             }
         });
         for (Vertex vertex : graph.order().vertices()) {
-            if ((vertex instanceof Vertex.OfOutput && vertex.module().isRoot()) || vertex instanceof Vertex.OfCheck) {
+            if ((vertex instanceof Vertex.OfOutput && vertex.module().isRoot())
+                    || (vertex instanceof Vertex.OfCheck && options.targets().isEmpty())) {
                 BlockSet read = graph.dependencies().of(vertex);
                 if (!read.isEmpty() && read.blocks().map(Vertex.OfResource::new).allMatch(needed::contains)) {
                     roots.add(vertex);

@@ -1,5 +1,6 @@
 package dev.loam.engine.render;
 
+import dev.loam.engine.analysis.ProviderFunction;
 import dev.loam.engine.analysis.Reference;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.diagnostic.Diagnostics;
@@ -26,14 +27,21 @@ final class ExpressionJson {
     private ExpressionJson() {}
 
     static Map<String, Object> of(Expression expression) {
-        List<String> references = Expressions.traversals(expression).stream()
-                .flatMap(ExpressionJson::references)
+        List<String> references = Stream.concat(
+                        Expressions.traversals(expression).stream().flatMap(ExpressionJson::references),
+                        Expressions.calls(expression).stream()
+                                .filter(ProviderFunction::isNamedBy)
+                                .map(Expression.Call::name))
                 .toList();
-        return references.isEmpty()
-                ? constant(expression)
-                        .map(value -> Map.<String, Object>of("constant_value", value))
-                        .orElse(Map.of())
-                : Map.of("references", references);
+        Map<String, Object> fields = new TreeMap<>();
+        constant(expression)
+                .filter(_ ->
+                        references.isEmpty() || expression.range().file().name().endsWith(".json"))
+                .ifPresent(value -> fields.put("constant_value", value));
+        if (!references.isEmpty()) {
+            fields.put("references", references);
+        }
+        return fields;
     }
 
     /** As in tofu, {@code dynamic} blocks are left out. */

@@ -1,6 +1,8 @@
 package dev.loam.engine.render;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loam.engine.plan.OutputChange;
+import dev.loam.engine.plan.ResourceChange;
 import dev.loam.engine.value.BoolValue;
 import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.Mark;
@@ -24,6 +26,20 @@ final class JsonValues {
     JsonValues(JsonGenerator out, boolean revealHidden) {
         this.out = out;
         this.revealHidden = revealHidden;
+    }
+
+    Value before(ResourceChange change) {
+        return revealHidden
+                ? Secrecy.before(change)
+                : Secrecy.alsoHiding(Secrecy.before(change), Secrecy.after(change));
+    }
+
+    Value before(OutputChange change) {
+        return showsAllOf(change.after()) ? change.before() : change.before().marked(Mark.SECRET);
+    }
+
+    boolean showsAllOf(Value value) {
+        return revealHidden || !value.isHidden();
     }
 
     /** An unknown is left out, or null in an array. */

@@ -80,6 +80,9 @@ public final class Engine implements AutoCloseable {
                 inputs.variables(),
                 installation,
                 inputs.cancellation()));
+        if (settings.shared()) {
+            loaded.tree().requireFiles();
+        }
         if (!settings.allowsLocalExec()) {
             refuseProvisioners(loaded.tree());
         }

@@ -11,6 +11,7 @@ import dev.loam.engine.value.ValuePath;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A body read against its schema once, ready to be evaluated for any number of instances, from any thread. */
@@ -35,6 +36,18 @@ public final class DecodedBody {
     /** Every free name in it; the iterators of dynamic blocks are not free. */
     public List<Expression.Traversal> traversals() {
         return Collections.unmodifiableList(traversals);
+    }
+
+    /** Those in one argument, or in the blocks of one type. */
+    public List<Expression.Traversal> traversalsOf(String name) {
+        return new DecodedBody(new Layout(
+                        layout.unset(), only(name, layout.arguments()), only(name, layout.blocks()), layout.range()))
+                .traversals();
+    }
+
+    private static <T> Map<String, T> only(String name, Map<String, T> members) {
+        T member = members.get(name);
+        return member == null ? Map.of() : Map.of(name, member);
     }
 
     public List<Expression.Call> calls() {

@@ -66,7 +66,8 @@ public final class Equality {
 
     private static boolean couldBecome(UnknownValue unknown, Value other) {
         return !other.isKnown()
-                || (unknown.refinement().allows(other) && (other.isNull() || couldMatch(unknown.type(), other.type())));
+                || (unknown.refinement().allows(other)
+                        && (other.isNull() || TypeFit.matches(other.type(), unknown.type(), !other.isWhollyKnown())));
     }
 
     private static boolean hasOpenType(Value value) {

@@ -7,23 +7,33 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Configurations written on one line: " ; " is a line break, and "@name " starts a file other than main.tf. */
-final class Layouts {
+public final class Layouts {
     static final ModuleFetcher NO_FETCHER = (_, source, _) -> {
         throw Diagnostic.error("Not fetched", source).exception();
     };
 
     private Layouts() {}
 
+    public static Map<String, String> files(String layout) {
+        Map<String, String> files = new LinkedHashMap<>();
+        for (String file : (layout.startsWith("@") ? layout.substring(1) : "main.tf " + layout).split(" @", -1)) {
+            String[] parts = file.split(" ", 2);
+            files.put(parts[0], parts[1].replace(" ; ", "\n") + "\n");
+        }
+        return files;
+    }
+
     static void write(Path directory, String layout) {
         try {
-            for (String file : (layout.startsWith("@") ? layout.substring(1) : "main.tf " + layout).split(" @", -1)) {
-                String[] parts = file.split(" ", 2);
-                Path path = directory.resolve(parts[0]);
+            for (Map.Entry<String, String> file : files(layout).entrySet()) {
+                Path path = directory.resolve(file.getKey());
                 Files.createDirectories(path.getParent());
-                Files.writeString(path, parts[1].replace(" ; ", "\n") + "\n");
+                Files.writeString(path, file.getValue());
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

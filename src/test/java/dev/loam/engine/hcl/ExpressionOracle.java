@@ -158,11 +158,17 @@ public final class ExpressionOracle {
         Map<String, Value> inputs = new HashMap<>();
         INPUT_NAMES.forEach(name -> inputs.put(name, expected.get(name)));
         Scope scope = new LocalsScope(directory, inputs);
+        // Before it plans, each engine evaluates everything once with resources of no known type, and an error there
+        // counts.
+        Map<String, Value> untyped = new HashMap<>(inputs);
+        untyped.replaceAll((name, value) -> name.equals("seven") || name.equals("digit") ? value : Value.UNKNOWN);
+        Scope validating = new LocalsScope(directory, untyped);
         List<String> differences = new ArrayList<>();
         cases.forEach((name, next) -> {
             Value wanted = expected.entries().get(name);
             String actual;
             try {
+                evaluate(name, next, validating);
                 Value value = asInPlan(evaluate(name, next, scope));
                 actual = value.equals(wanted) ? null : show(value);
             } catch (DiagnosticException failure) {

@@ -53,6 +53,8 @@ class GeneratedExpressionsTest {
 
     private void agree(ExpressionGenerator generator) throws IOException {
         List<ExpressionOracle.Case> cases = Stream.generate(generator::next)
+                // tofu takes a sensitive unknown of no type for a leaf, which the apply may contradict.
+                .filter(text -> !(text.contains("flatten(") && text.contains("sensitive({")))
                 .distinct()
                 .limit(1000)
                 .map(ExpressionOracle.Case::of)

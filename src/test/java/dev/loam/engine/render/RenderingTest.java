@@ -81,6 +81,7 @@ class RenderingTest {
                 List.of(change),
                 List.of(),
                 List.of(),
+                List.of(),
                 deferred,
                 names,
                 Map.of(),
