@@ -3,9 +3,7 @@ package dev.loam.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loam.api.Reasons;
 import dev.loam.api.StackStatus;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ResourceInstance;
@@ -14,18 +12,10 @@ import dev.loam.testing.ControlPlane;
 import dev.loam.testing.OperatorProcess;
 import dev.loam.testing.Stacks;
 import dev.loam.testing.TestStack;
-import dev.loam.testing.Tofu;
 import dev.loam.testing.Tools;
-import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,11 +30,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The operator as a process that is killed and frozen. It has a control plane of its own. */
 class StateEndToEndTest {
@@ -52,7 +40,7 @@ class StateEndToEndTest {
     private static final int STACKS_PER_KILL = Integer.getInteger("loam.stacksPerKill", 2);
     private static final long SEED = Long.getLong("loam.seed", 5);
     private static final int CHAINS = 3;
-    private static final int LINKS = 8;
+    private static final int LINKS = Integer.getInteger("loam.links", 8);
     private static final int ROLES = CHAINS * LINKS;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final String SPEC = Roles.SPEC + "deletionPolicy: Destroy\nretryInterval: 2s\n";
@@ -134,6 +122,29 @@ class StateEndToEndTest {
     }
 
     @Test
+    void aProviderThatCrashesLeavesItsResultsStoredItsCreateNamedAndTheLockFree() {
+        Blocker blocker = new Blocker("create role " + roles.name("slow"));
+        try (OperatorProcess operator = startOperator()) {
+            TestStack stack = stacks.inline("crashed", roles.of("first", "slow"), Roles.SPEC + "retryInterval: 5m");
+            awaitSql("exists (select " + sessions("transactionid") + ")");
+            await().atMost(PATIENCE).until(() -> addresses(stack).contains("postgresql_role.first"));
+
+            operator.handle()
+                    .descendants()
+                    .filter(child -> child.info().command().orElse("").contains("provider-postgresql"))
+                    .forEach(ProcessHandle::destroyForcibly);
+
+            assertThat(stack.await(Reasons.APPLY_FAILED).state().resources()).isOne();
+            assertThat(stack.state().unresolved())
+                    .map(ResourceInstance::toString)
+                    .containsExactly("postgresql_role.slow");
+            assertThat(holder(stack)).isEmpty();
+        } finally {
+            blocker.end();
+        }
+    }
+
+    @Test
     void aFrozenHolderOverwritesNothingAndItsResultIsMerged() {
         Blocker blocker = new Blocker("create role " + roles.name("slow"));
         try (OperatorProcess frozen = startOperator()) {
@@ -156,52 +167,6 @@ class StateEndToEndTest {
                     .containsOnly("postgresql_role.first", "postgresql_role.slow", "postgresql_role.other");
             assertThat(existing("")).hasSize(3).isEqualTo(made);
             assertThat(stack.state()).matches(state -> state.unresolved().isEmpty() && !state.recoveryWaits());
-        }
-    }
-
-    @Test
-    void takesOverWhatTofuAndTerraformLeftWithAnEmptyPlan(@TempDir Path folder) throws IOException {
-        String resources = """
-                resource "random_password" "key" { length = 12 }
-                resource "null_resource" "user" {
-                  for_each = toset(["<a>", "b"])
-                  triggers = { key = random_password.key.result }
-                }
-                output "ids" { value = [for user in null_resource.user : user.id] }
-                """;
-        String configuration = resources + """
-                terraform {
-                  backend "kubernetes" {
-                    secret_suffix = "tofu"
-                    namespace     = "%s"
-                  }
-                }
-                """.formatted(stacks.namespace());
-        Files.writeString(folder.resolve("main.tf"), configuration);
-        Map<String, String> environment =
-                Map.of("KUBE_CONFIG_PATH", cluster.kubeconfig().toString());
-        Tofu.run(folder, environment, "init").succeeded();
-        Tofu.run(folder, environment, "apply", "-auto-approve").succeeded();
-        storeAsTerraformWould(
-                Tofu.run(folder, environment, "state", "pull").succeeded().out());
-        List<String> before = Stream.of("tofu", "terraform").map(this::payload).toList();
-
-        try (OperatorProcess _ = startOperator()) {
-            for (TestStack stack : List.of(
-                    stacks.inline("tofu", configuration, "applyPolicy: PlanOnly"),
-                    stacks.inline("terraform", resources, "applyPolicy: PlanOnly"))) {
-                assertThat(stack.awaitReady().state().resources()).isEqualTo(3);
-            }
-            assertThat(Stream.of("tofu", "terraform").map(this::payload)).isEqualTo(before);
-
-            stacks.stack("terraform")
-                    .patch("applyPolicy: Safe")
-                    .edit(resources + "resource \"null_resource\" \"more\" {}")
-                    .awaitReady();
-            assertThat(stacks.stack("terraform").status().history())
-                    .singleElement()
-                    .asString()
-                    .contains("1 added, 0 changed, 0 destroyed");
         }
     }
 
@@ -384,36 +349,5 @@ class StateEndToEndTest {
         if (more > 0) {
             tally.merge(what, more, Integer::sum);
         }
-    }
-
-    private String payload(String suffix) {
-        return stacks.client()
-                .secrets()
-                .inNamespace(stacks.namespace())
-                .withName("tfstate-default-" + suffix)
-                .get()
-                .getData()
-                .get("tfstate");
-    }
-
-    /** Indented, with its own registry and its own extra field. */
-    private void storeAsTerraformWould(String tofus) throws IOException {
-        JsonNode state = new ObjectMapper().readTree(tofus.replace("registry.opentofu.org", "registry.terraform.io"));
-        state.findParents("schema_version")
-                .forEach(instance -> ((ObjectNode) instance).put("identity_schema_version", 0));
-        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-        try (GZIPOutputStream out = new GZIPOutputStream(compressed)) {
-            out.write(state.toPrettyString().getBytes(StandardCharsets.UTF_8));
-        }
-        stacks.client()
-                .secrets()
-                .inNamespace(stacks.namespace())
-                .resource(new SecretBuilder()
-                        .withNewMetadata()
-                        .withName("tfstate-default-terraform")
-                        .endMetadata()
-                        .addToData("tfstate", Base64.getEncoder().encodeToString(compressed.toByteArray()))
-                        .build())
-                .create();
     }
 }

@@ -11,4 +11,10 @@ public record State(Map<ObjectAddress, StoredObject> objects, Map<String, Stored
         return objects.keySet().stream()
                 .anyMatch(address -> address.instance().resource().isManaged());
     }
+
+    public int countManagedObjects() {
+        return (int) objects.keySet().stream()
+                .filter(address -> address.instance().resource().isManaged())
+                .count();
+    }
 }

@@ -2,6 +2,8 @@ package dev.loam.kube.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loam.api.ObjectNames;
+import dev.loam.engine.cache.Sha256;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -82,9 +84,9 @@ record Chunks(Site site) {
         }
         byte[] chunked = payload.toByteArray();
         byte[] tail = tail(manifest);
-        if (!Names.sha256(chunked).equals(manifest.path("sha256").asText())
+        if (!Sha256.of(chunked).equals(manifest.path("sha256").asText())
                 || (manifest.has(TAIL_DIGEST)
-                        && !Names.sha256(tail).equals(manifest.path(TAIL_DIGEST).asText()))) {
+                        && !Sha256.of(tail).equals(manifest.path(TAIL_DIGEST).asText()))) {
             throw new TornException("Its chunks are damaged: they do not match their digest.");
         }
         payload.writeBytes(tail);
@@ -93,7 +95,7 @@ record Chunks(Site site) {
 
     /** A manifest whose payload goes on past its chunks, so that its end can change without them. */
     static byte[] withTail(byte[] manifest, byte[] tail) {
-        return Json.bytes(((ObjectNode) manifest(manifest)).put(TAIL, tail).put(TAIL_DIGEST, Names.sha256(tail)));
+        return Json.bytes(((ObjectNode) manifest(manifest)).put(TAIL, tail).put(TAIL_DIGEST, Sha256.of(tail)));
     }
 
     static boolean hasTail(byte[] value) {
@@ -113,7 +115,7 @@ record Chunks(Site site) {
         JsonNode manifest = manifest(value);
         String namespace = manifest.path("namespace").asText();
         String set = manifest.path("set").asText();
-        if (!Names.isValid(set) || !(namespace.isEmpty() || Names.isValid(namespace))) {
+        if (!ObjectNames.isValid(set) || !(namespace.isEmpty() || ObjectNames.isValid(namespace))) {
             return List.of();
         }
         Drawer place = namespace.isEmpty() ? drawer : site.refugeIn(namespace);
@@ -161,7 +163,7 @@ record Chunks(Site site) {
                 .put("note", "Too large for one object. `loam state pull` reads it.")
                 .put("set", set)
                 .put("count", pieces.size())
-                .put("sha256", Names.sha256(payload));
+                .put("sha256", Sha256.of(payload));
         if (drawer.equals(site.refuge())) {
             manifest.put("namespace", drawer.shelf().namespace());
         }

@@ -1,5 +1,6 @@
 package dev.loam.kube.state;
 
+import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.StateFormat;
@@ -10,7 +11,11 @@ import java.util.List;
 record History(Site site) {
     /** Newest first. */
     List<HistoryEntry> entries() {
-        return entries(SideObjects.beside(site).drawer().list());
+        return SideObjects.beside(site).drawer().list().stream()
+                .filter(Part.HISTORY::is)
+                .map(HistoryEntry::of)
+                .sorted(Comparator.comparing(HistoryEntry::savedAt).reversed())
+                .toList();
     }
 
     Snapshot read(HistoryEntry entry) {
@@ -23,7 +28,7 @@ record History(Site site) {
     /** @param known objects of the drawer; a snapshot that is among them is not saved again */
     void save(Snapshot snapshot, String cause, List<KubeObject> known) {
         byte[] json = StateFormat.encode(snapshot);
-        String key = snapshot.serial() + "-" + Names.sha256(json).substring(0, 10);
+        String key = snapshot.serial() + "-" + Sha256.of(json).substring(0, 10);
         SideObjects objects = SideObjects.beside(site);
         if (known.stream()
                 .noneMatch(object -> object.name().equals(objects.drawer().name(Part.HISTORY, key)))) {
@@ -60,13 +65,5 @@ record History(Site site) {
         entries().stream()
                 .skip(site.spec().history())
                 .forEach(entry -> SideObjects.beside(site).delete(entry.name()));
-    }
-
-    private static List<HistoryEntry> entries(List<KubeObject> objects) {
-        return objects.stream()
-                .filter(Part.HISTORY::is)
-                .map(HistoryEntry::of)
-                .sorted(Comparator.comparing(HistoryEntry::savedAt).reversed())
-                .toList();
     }
 }

@@ -26,12 +26,10 @@ public record HistoryEntry(String name, String lineage, long serial, long resour
     }
 
     static UnaryOperator<KubeObject> describing(Snapshot snapshot, String cause) {
-        long resources = snapshot.state().objects().keySet().stream()
-                .filter(address -> address.instance().resource().isManaged())
-                .count();
         return object -> object.withAnnotation(PREFIX + "lineage", snapshot.lineage())
                 .withAnnotation(PREFIX + "serial", Long.toString(snapshot.serial()))
-                .withAnnotation(PREFIX + "resources", Long.toString(resources))
+                .withAnnotation(
+                        PREFIX + "resources", Integer.toString(snapshot.state().countManagedObjects()))
                 .withAnnotation(PREFIX + "saved-at", Instant.now().toString())
                 .withAnnotation(PREFIX + "cause", cause);
     }

@@ -1,7 +1,7 @@
 package dev.loam.kube.state;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.loam.engine.address.ResourceInstance;
+import dev.loam.engine.cache.Sha256;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.state.StateFormat;
@@ -30,7 +30,7 @@ record KeptCopies(StateReader reader) {
         }
         Optional<Contents> contents = contents(head);
         Snapshot snapshot = contents.map(Contents::snapshot).orElseGet(() -> versionInTheClear(payload));
-        String key = Names.sha256(Names.sha256(payload) + head.object().encoded(Notes.KEY))
+        String key = Names.sha256(Sha256.of(payload) + head.object().encoded(Notes.KEY))
                 .substring(0, 10);
         String name = site().refuge().name(Part.COPY, key);
         boolean isEmpty = contents.filter(Contents::isEmpty).isPresent();
@@ -124,12 +124,15 @@ record KeptCopies(StateReader reader) {
         }
     }
 
-    /** An encrypted envelope repeats the lineage and the serial. */
+    /** An encrypted envelope repeats the lineage and the serial. Midway through a long apply, the last of two has them. */
     private static Snapshot versionInTheClear(byte[] payload) {
         try {
-            JsonNode envelope = Json.parse(Gzip.expand(payload));
-            return Snapshot.NONE.withVersion(
-                    envelope.path("lineage").asText(), envelope.path("serial").asLong());
+            return Json.parseAll(Gzip.expand(payload)).reversed().stream()
+                    .findFirst()
+                    .map(envelope -> Snapshot.NONE.withVersion(
+                            envelope.path("lineage").asText(),
+                            envelope.path("serial").asLong()))
+                    .orElse(Snapshot.NONE);
         } catch (StateException.Unreadable _) {
             return Snapshot.NONE;
         }

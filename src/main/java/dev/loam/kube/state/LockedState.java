@@ -17,7 +17,7 @@ public final class LockedState implements AutoCloseable {
     private final StateReader reader;
     private final StateLock lock;
     private final HeadWriter writer;
-    private final Upkeep upkeep;
+
     private final String operation;
     private final List<KubeObject> listed;
     private final List<String> conflicts;
@@ -30,9 +30,9 @@ public final class LockedState implements AutoCloseable {
         this.lock = lock;
         this.operation = operation;
         this.writer = new HeadWriter(reader, lock, read);
-        this.upkeep = new Upkeep(reader, lock, writer);
+
         this.listed = site.drawer(StateKind.SECRET).list();
-        upkeep.run(listed);
+        new Upkeep(reader, lock, writer).run(listed);
         boolean isNewlyProtected =
                 !read.head().object().isProtected() && writer.head().object().isProtected();
         boolean hasMoreRecoveries = isNewlyProtected
@@ -95,7 +95,7 @@ public final class LockedState implements AutoCloseable {
      */
     public void move() {
         if (current().needsMove()) {
-            upkeep.move();
+            new Move(reader, lock, writer).run();
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.loam.kube.state;
 
-import dev.loam.api.ObjectNames;
 import dev.loam.engine.cache.Sha256;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -11,10 +10,6 @@ final class Names {
     private static final int LABEL_LENGTH = 63;
 
     private Names() {}
-
-    static boolean isValid(String name) {
-        return ObjectNames.isValid(name);
-    }
 
     static String fitLabel(String name) {
         return name.length() <= LABEL_LENGTH ? name : digested(name, name);
@@ -31,10 +26,6 @@ final class Names {
     }
 
     static String sha256(String text) {
-        return sha256(text.getBytes(StandardCharsets.UTF_8));
-    }
-
-    static String sha256(byte[] content) {
-        return Sha256.of(content);
+        return Sha256.of(text.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -8,9 +8,4 @@ public enum StateKind {
     StateKind other() {
         return this == SECRET ? CONFIG_MAP : SECRET;
     }
-
-    /** As Kubernetes spells it. */
-    public String title() {
-        return this == SECRET ? "Secret" : "ConfigMap";
-    }
 }

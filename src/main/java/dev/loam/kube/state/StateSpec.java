@@ -1,5 +1,6 @@
 package dev.loam.kube.state;
 
+import dev.loam.api.ObjectNames;
 import java.util.Optional;
 
 /**
@@ -24,7 +25,7 @@ public record StateSpec(
 
     /** Otherwise it cannot be opened, and nothing was ever stored for it. */
     public boolean hasValidName() {
-        return Names.isValid(workspace) && Names.isValid(suffix);
+        return ObjectNames.isValid(workspace) && ObjectNames.isValid(suffix);
     }
 
     public static String objectName(String workspace, String suffix) {

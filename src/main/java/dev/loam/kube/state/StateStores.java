@@ -1,5 +1,6 @@
 package dev.loam.kube.state;
 
+import dev.loam.api.ObjectNames;
 import dev.loam.engine.builtin.RemoteStates;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
@@ -131,7 +132,7 @@ public final class StateStores {
     }
 
     private static void checkName(String kind, String name) {
-        if (!Names.isValid(name)) {
+        if (!ObjectNames.isValid(name)) {
             throw new StateException.Refused(
                     "Invalid state " + kind,
                     "The %s %s cannot be part of an object's name. Use at most 253 lower-case letters, digits, dashes and dots, with a letter or digit at each end."

@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -27,7 +26,7 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
 
     /** @param listed the Secrets beside the state */
     void run(List<KubeObject> listed) {
-        finishMove();
+        new Move(reader, lock, writer).finish();
         if (site().isOwner()) {
             protect(listed);
             reseal(listed);
@@ -38,48 +37,6 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
         if (writer.head().exists()) {
             sweep(listed);
         }
-    }
-
-    void move() {
-        Head source = writer.head();
-        Contents contents = writer.contents();
-        StateKind kind = site().spec().kind();
-        Exposure.check(contents.snapshot().state(), kind, site().sealer());
-        if (source.kind() == kind) {
-            resealAll(site().drawer(StateKind.SECRET).list());
-        } else if (!source.object().isBeingDeleted()) {
-            Head target = reader.get(kind);
-            if (!target.object().encoded(Head.KEY).isEmpty()) {
-                throw reader.twoStates();
-            }
-            writer.fence();
-            writer.copyTo(target.with(target.object().withAnnotation(Head.MOVED_FROM, fingerprint(source.object()))));
-            finishMove();
-            Chunks.discard(contents.pieces());
-        }
-    }
-
-    private void finishMove() {
-        String movedFrom = writer.head().object().annotation(Head.MOVED_FROM);
-        if (movedFrom.isEmpty()) {
-            return;
-        }
-        Shelf shelf = site().shelf(writer.head().kind().other());
-        Optional<KubeObject> source = shelf.get(site().name());
-        if (source.isPresent()) {
-            if (!source.get().isBeingDeleted() && !fingerprint(source.get()).equals(movedFrom)) {
-                throw reader.twoStates();
-            }
-            lock.renew();
-            if (!shelf.discardIfUnchanged(source.get())) {
-                throw shelf.contended(site().name());
-            }
-            Chunks.discard(new Chunks(site())
-                    .pieces(
-                            site().drawer(writer.head().kind().other()),
-                            source.get().data(Head.KEY)));
-        }
-        writer.changeMetadata(head -> head.withAnnotation(Head.MOVED_FROM, ""));
     }
 
     /** The state's own object comes last, since it is what says that this is due. */
@@ -120,7 +77,7 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
         }
     }
 
-    private void resealAll(List<KubeObject> listed) {
+    void resealAll(List<KubeObject> listed) {
         SideObjects.beside(site()).resealAll(listed);
         writer.replace(writer.contents().snapshot(), writer.contents().notes());
     }
@@ -144,10 +101,6 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
             lock.renew();
             Chunks.discard(unused);
         }
-    }
-
-    private static String fingerprint(KubeObject head) {
-        return Names.sha256(head.uid() + head.encoded(Head.KEY) + head.encoded(Notes.KEY));
     }
 
     private Site site() {

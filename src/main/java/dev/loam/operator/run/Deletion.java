@@ -1,7 +1,6 @@
 package dev.loam.operator.run;
 
 import dev.loam.api.Reasons;
-import dev.loam.api.Stack;
 import dev.loam.api.StackSpec;
 import dev.loam.api.StackStatus.StateSummary;
 import dev.loam.kube.StackStates;
@@ -12,19 +11,11 @@ import dev.loam.kube.state.StateStore;
 import dev.loam.kube.state.StoredState;
 import dev.loam.operator.report.Outcome;
 import dev.loam.operator.report.RunFailure;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 
 /** A run of a Stack that is being deleted. */
 record Deletion(RunContext context) {
-    private static final Duration DISCOVERY_LAG = Duration.ofSeconds(1);
-
     Outcome run() {
         StackSpec spec = context.stack.getSpec();
         if (!StackStates.spec(context.stack, Passphrases.NONE, Optional.empty()).hasValidName()) {
@@ -33,7 +24,7 @@ record Deletion(RunContext context) {
         if (!destroys()) {
             return retain();
         }
-        if (isLoamBeingUninstalled()) {
+        if (Uninstall.isUnderWay(context.services.client(), context.stack)) {
             context.journal.warning("Retained", "The Stack's CRD is being deleted, so nothing is destroyed.");
             return retain();
         }
@@ -179,29 +170,6 @@ record Deletion(RunContext context) {
 
     private boolean isNamespaceTerminating() {
         return context.store(Passphrases.NONE).isNamespaceTerminating();
-    }
-
-    /** Without the right to read the CRD, discovery tells: shortly after, it stops offering to create Stacks. */
-    private boolean isLoamBeingUninstalled() {
-        KubernetesClient client = context.services.client();
-        try {
-            CustomResourceDefinition crd = client.apiextensions()
-                    .v1()
-                    .customResourceDefinitions()
-                    .withName(HasMetadata.getFullResourceName(Stack.class))
-                    .get();
-            return crd == null || crd.isMarkedForDeletion();
-        } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 403) {
-                throw failure;
-            }
-            LockSupport.parkNanos(DISCOVERY_LAG.toNanos());
-            var offered = client.getApiResources(context.stack.getApiVersion());
-            return offered == null
-                    || offered.getResources().stream()
-                            .noneMatch(resource -> resource.getName().equals(context.stack.getPlural())
-                                    && resource.getVerbs().contains("create"));
-        }
     }
 
     private static RunFailure blocked(String whatToDo) {

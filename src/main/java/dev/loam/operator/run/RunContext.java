@@ -124,13 +124,7 @@ final class RunContext {
                 stack.stateSuffix(),
                 snapshot.lineage().isEmpty() ? null : snapshot.lineage(),
                 snapshot.serial(),
-                managedObjects(snapshot));
-    }
-
-    static int managedObjects(Snapshot snapshot) {
-        return (int) snapshot.state().objects().keySet().stream()
-                .filter(address -> address.instance().resource().isManaged())
-                .count();
+                snapshot.state().countManagedObjects());
     }
 
     private StateOwner owner() {

@@ -90,7 +90,7 @@ record StateGuard(RunContext context, StateStore store, Passphrases passphrases)
                             known.suffix(),
                             former.lineage(),
                             former.serial(),
-                            RunContext.managedObjects(former)))
+                            former.state().countManagedObjects()))
                     .orElse(known);
         } catch (StateException.Owned | StateException.Unreadable _) {
             return known;

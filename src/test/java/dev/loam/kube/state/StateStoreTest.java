@@ -264,6 +264,34 @@ class StateStoreTest extends StoreFixture {
     }
 
     @Test
+    void leavesANewerFormatUntouched() {
+        Shelf shelf = shelf(StateKind.SECRET);
+        shelf.save(shelf.blank(NAME)
+                .withData(Head.KEY, Gzip.compress(bytes("{\"version\":5,\"serial\":1,\"lineage\":\"x\"}"))));
+        Secret before = secret(NAME);
+
+        assertThatThrownBy(() -> create(store(), "a"))
+                .isInstanceOf(StateException.Unreadable.class)
+                .hasMessageContaining("version");
+
+        assertThat(secret(NAME)).isEqualTo(before);
+        assertThat(holder()).isNull();
+    }
+
+    @Test
+    void derivesAKeyOnceAndWritesWithTheSaltThatItRead() {
+        DerivedKeys keys = new DerivedKeys();
+        DerivedKeys.Recipe cheap = new DerivedKeys.Recipe("c2FsdA==", 10, "sha256", 32);
+        DerivedKeys.Recipe strong = new DerivedKeys.Recipe("c2FsdA==", 600_000, "sha512", 32);
+
+        keys.offer(PASSPHRASE, cheap);
+        keys.offer(PASSPHRASE, strong);
+
+        assertThat(keys.key(PASSPHRASE, cheap)).isSameAs(keys.key(PASSPHRASE, cheap));
+        assertThat(keys.recipeForWriting(PASSPHRASE)).isEqualTo(strong);
+    }
+
+    @Test
     void worksForTheLongestNames() {
         String start = "a".repeat(39) + "." + "b".repeat(212);
         for (String name : List.of(start + "1", start + "2")) {

@@ -63,6 +63,12 @@ class StoredLayoutsTest {
         assertWhole(store.read());
     }
 
+    @Test
+    void recallsSparePassphrases() {
+        assertThat(open("spare", StateKind.SECRET, false).sparePassphrases().recall())
+                .contains(Passphrases.of(StoreFixture.PASSPHRASE));
+    }
+
     private static void assertWhole(StoredState stored) {
         assertThat(names(stored.snapshot())).containsExactly("a");
         assertThat(stored.snapshot().state().objects().get(States.address("a")).attributes())

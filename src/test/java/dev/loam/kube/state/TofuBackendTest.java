@@ -1,7 +1,6 @@
 package dev.loam.kube.state;
 
 import static dev.loam.engine.state.States.address;
-import static dev.loam.engine.state.States.bulky;
 import static dev.loam.engine.state.States.instance;
 import static dev.loam.engine.state.States.names;
 import static dev.loam.engine.state.States.object;
@@ -25,6 +24,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,13 +155,31 @@ class TofuBackendTest extends StoreFixture {
         assertThat(adopted.getMetadata().getAnnotations()).containsOnlyKeys("loam.dev/stack", "loam.dev/stack-uid");
     }
 
+    /** The names, sizes, labels, annotation and snapshot are as Terraform 1.15.5 stored them, but for the random text. */
     @Test
     void terraformsPartsAreReadAndGoWithTheFirstWrite() {
-        Snapshot stored = stateOf(bulky(3 * MIB, 1));
-        byte[] gzip = Gzip.compress(StateFormat.encode(stored));
+        byte[] noise = new byte[1_200_000];
+        new Random(1).nextBytes(noise);
+        String json = """
+        {"version": 4, "terraform_version": "1.15.5", "serial": 2, "lineage": "cc2c56b3-4cbb-0272-e4cf-fbcdce2fc28a",
+         "outputs": {}, "resources": [{"mode": "managed", "type": "terraform_data", "name": "a",
+           "provider": "provider[\\"terraform.io/builtin/terraform\\"]",
+           "instances": [{"schema_version": 0, "attributes": {"id": "46fd9120-07a9-8d07-581d-4f6c51ace3b8",
+               "input": {"value": "%1$s", "type": "string"}, "output": {"value": "%1$s", "type": "string"},
+               "triggers_replace": null},
+             "sensitive_attributes": [], "identity_schema_version": 0}]}],
+         "check_results": null}
+        """.formatted(Base64.getEncoder().encodeToString(noise));
+        Snapshot stored = States.decode(json);
+        byte[] gzip = Gzip.compress(bytes(json));
         Shelf shelf = shelf(StateKind.SECRET);
         for (int part = 0; part * MIB < gzip.length; part++) {
-            shelf.save(Metadata.withTofuLabels(shelf.blank(part == 0 ? NAME : NAME + "-part-" + part), spec())
+            shelf.save(shelf.blank(part == 0 ? NAME : NAME + "-part-" + part)
+                    .withLabel("app.kubernetes.io/managed-by", "terraform")
+                    .withLabel("tfstate", "true")
+                    .withLabel("tfstateSecretSuffix", "app")
+                    .withLabel("tfstateWorkspace", "default")
+                    .withAnnotation("encoding", "gzip")
                     .withData(
                             "tfstate", Arrays.copyOfRange(gzip, part * MIB, Math.min(gzip.length, (part + 1) * MIB))));
         }
