@@ -5,11 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.loam.engine.address.Resource;
+import dev.loam.engine.diagnostic.Cancellation;
+import dev.loam.engine.plugin.Plugins;
+import dev.loam.engine.provider.Provider;
+import dev.loam.engine.provider.ProviderFactory;
+import dev.loam.engine.value.Value;
+import dev.loam.testing.Providers;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,6 +104,28 @@ class RunLimitsTest {
                     .isInstanceOf(IOException.class);
         }
         assertThat(team.memory()).containsExactly("taken", "given back", "taken", "given back");
+    }
+
+    @Test
+    void aCallToAFrozenProviderIsGivenUpAfterItsRunIsCancelled() {
+        Cancellation cancellation = new Cancellation();
+        try (Plugins plugins = new Plugins(root.resolve("schemas"), true);
+                Children children = Launcher.sandboxed().open(Providers.context(root, Map.of()))) {
+            ProviderFactory factory = plugins.factory(Providers.unpacked("external"), children, "stack", cancellation);
+            Provider provider = Providers.configured(factory, "{}");
+            var type = factory.schema()
+                    .resourceType(Resource.Mode.DATA, "external")
+                    .orElseThrow();
+            Value freezing = Providers.block(
+                    type.schema(), "{\"program\":[\"/bin/sh\",\"-c\",\"kill -STOP $PPID; : > frozen\"]}");
+            var reply = CompletableFuture.supplyAsync(
+                    () -> provider.readData(type, freezing, Value.NULL), Thread::startVirtualThread);
+            await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(root.resolve("frozen")));
+
+            cancellation.cancel("Enough.");
+            assertThatThrownBy(() -> reply.get(30, TimeUnit.SECONDS))
+                    .hasCauseInstanceOf(Cancellation.CancelledException.class);
+        }
     }
 
     private static void holdInBackground(Children run, int mebibytes) throws IOException {
