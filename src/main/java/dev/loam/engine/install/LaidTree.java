@@ -1,5 +1,6 @@
 package dev.loam.engine.install;
 
+import dev.loam.engine.process.Leftovers;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -176,7 +177,7 @@ public final class LaidTree {
                     || !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {
                 return false;
             }
-            Disk.unlock(directory);
+            Leftovers.unlock(directory);
             real.add(path);
             return true;
         }

@@ -9,7 +9,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -69,7 +68,10 @@ public final class Children implements AutoCloseable {
         environment.putAll(extraEnvironment);
         environment.putIfAbsent("TMPDIR", temporary.toString());
         List<String> line = new ArrayList<>(command);
-        line.set(0, locate(command.getFirst(), place).toString());
+        line.set(
+                0,
+                Commands.locate(command.getFirst(), place, context.environment())
+                        .toString());
         Child child =
                 launch(line, new ChildContext(place, environment, List.of(temporary), List.of()), temporary, lines);
         try (var _ = cancellation.onCancel(() -> spawner.end(List.of(child.process())))) {
@@ -141,7 +143,7 @@ public final class Children implements AutoCloseable {
             CompletableFuture.allOf(ended.stream().map(Child::exitCode).toArray(CompletableFuture<?>[]::new))
                     .completeOnTimeout(null, EXIT_WAIT_SECONDS, TimeUnit.SECONDS)
                     .join();
-            ended.forEach(child -> remove(child.temporaryFolder().toFile()));
+            ended.forEach(child -> remove(child.temporaryFolder()));
             started.clear();
         } finally {
             for (Runnable action = closeActions.poll(); action != null; action = closeActions.poll()) {
@@ -172,7 +174,7 @@ public final class Children implements AutoCloseable {
             if (closed || refusal().isPresent()) {
                 throw new IOException(refusal().orElse("The run has ended."));
             }
-            checkText(command, own.environment());
+            Commands.checkText(command, own.environment());
             ChildContext whole = new ChildContext(
                     own.workingDirectory(),
                     own.environment(),
@@ -190,52 +192,18 @@ public final class Children implements AutoCloseable {
             Attendants.THREADS.execute(child::drain);
             return child;
         } catch (IOException failure) {
-            remove(temporary.toFile());
+            remove(temporary);
             throw failure;
         } finally {
             gate.readLock().unlock();
         }
     }
 
-    private static void checkText(List<String> command, Map<String, String> environment) throws IOException {
-        if (command.stream().anyMatch(word -> word.contains("\0"))) {
-            throw new IOException("A command cannot hold a NUL character.");
-        }
-        for (Map.Entry<String, String> variable : environment.entrySet()) {
-            if (variable.getKey().contains("=")
-                    || variable.getKey().contains("\0")
-                    || variable.getValue().contains("\0")) {
-                throw new IOException("The environment variable %s has \"=\" in its name, or holds a NUL character."
-                        .formatted(variable.getKey().replace("\0", "")));
-            }
-        }
-    }
-
-    private Path locate(String program, Path place) throws IOException {
-        if (program.contains("\0")) {
-            throw new IOException("A command cannot hold a NUL character.");
-        }
-        String search =
-                program.contains("/") ? "" : context.environment().getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin");
-        for (String folder : search.split(":", -1)) {
-            Path candidate = place.resolve(folder).resolve(program);
-            if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
-                return candidate.toAbsolutePath();
-            }
-        }
-        throw new IOException(
-                "exec: \"%s\": executable file not found%s".formatted(program, search.isEmpty() ? "" : " in $PATH"));
-    }
-
-    /** What cannot be removed now goes with the keeper's folder. */
-    private static void remove(java.io.File file) {
-        if (!file.delete() && Files.isDirectory(file.toPath(), java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
-            if (file.setReadable(true) && file.setWritable(true) && file.setExecutable(true)) {
-                for (java.io.File inner : Objects.requireNonNullElse(file.listFiles(), new java.io.File[0])) {
-                    remove(inner);
-                }
-            }
-            var _ = file.delete();
+    private static void remove(Path temporary) {
+        try {
+            Leftovers.delete(temporary);
+        } catch (IOException _) {
+            // What cannot be removed now goes with the keeper's folder.
         }
     }
 }

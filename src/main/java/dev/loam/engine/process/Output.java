@@ -46,7 +46,10 @@ final class Output {
 
     synchronized String tail() {
         String text = tail + line.toString(StandardCharsets.UTF_8);
-        return text.substring(Math.max(0, text.length() - KEPT)).strip();
+        // A secret that is cut in two would not be recognised, so a cut takes the rest of the word.
+        return text.length() <= KEPT
+                ? text.strip()
+                : text.substring(text.length() - KEPT).replaceFirst("^\\S+", "").strip();
     }
 
     private void endLine() {
@@ -62,13 +65,17 @@ final class Output {
             crashRoom = KEPT / 2;
         }
         if (crashRoom > 0) {
-            tail.append(text, 0, Math.min(text.length(), crashRoom)).append('\n');
+            tail.append(
+                            text,
+                            0,
+                            text.length() <= crashRoom ? text.length() : Math.max(0, text.lastIndexOf(' ', crashRoom)))
+                    .append('\n');
             crashRoom = Math.max(0, crashRoom - text.length() - 1);
         } else if (crashRoom < 0) {
             tail.append(text).append('\n');
         }
         if (tail.length() > 2 * KEPT) {
-            tail.delete(0, tail.length() - KEPT);
+            tail.delete(0, tail.length() - KEPT - 1);
         }
     }
 }

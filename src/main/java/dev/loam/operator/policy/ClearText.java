@@ -6,6 +6,7 @@ import dev.loam.engine.value.Mapping;
 import dev.loam.engine.value.MarkedValue;
 import dev.loam.engine.value.Sequence;
 import dev.loam.engine.value.Value;
+import dev.loam.operator.report.MarkedText;
 import dev.loam.operator.report.Redactor;
 import dev.loam.operator.report.RunFailure;
 import java.util.stream.Stream;
@@ -24,8 +25,7 @@ public final class ClearText {
                 .filter(output -> isHidden(output.after(), redactor))
                 .map(output -> "output." + output.name());
         Stream<String> read = plan.refreshed().objects().entrySet().stream()
-                .filter(entry -> Redactor.sensitiveText(entry.getValue()).stream()
-                                .anyMatch(text -> !text.isEmpty())
+                .filter(entry -> MarkedText.of(entry.getValue()).stream().anyMatch(text -> !text.isEmpty())
                         || !redactor.foundIn(entry.getValue().attributes()).isEmpty())
                 .map(entry -> entry.getKey().toString());
         Stream.of(planned, outputs, read)

@@ -10,6 +10,7 @@ import dev.loam.kube.state.Passphrases;
 import dev.loam.kube.state.StateException;
 import dev.loam.kube.state.StateKind;
 import dev.loam.kube.state.StateSpec;
+import dev.loam.operator.report.MarkedText;
 import dev.loam.operator.report.Redactor;
 import java.util.Optional;
 
@@ -31,7 +32,7 @@ record NeighbourStates(RunContext context, Passphrases passphrases) implements R
         memory.secrets.forEach(context.secrets::add);
         snapshot.state().outputs().values().stream()
                 .filter(StoredOutput::sensitive)
-                .flatMap(output -> Redactor.markedText(output.value().marked(Mark.SENSITIVE)).stream())
+                .flatMap(output -> MarkedText.of(output.value().marked(Mark.SENSITIVE)).stream())
                 .forEach(context.secrets::add);
         return RemoteStates.hidingOutputs(
                 snapshot, (name, value) -> memory.hiddenOutputs.contains(name) || theirs.isHidden(value));

@@ -12,6 +12,7 @@ import dev.loam.engine.value.Marks;
 import dev.loam.engine.value.Type;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueJson;
+import dev.loam.operator.report.MarkedText;
 import dev.loam.operator.report.Redactor;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -94,7 +95,7 @@ final class ProviderMemory {
                 : new Entry(
                         fingerprint(configuration),
                         ValueJson.encode(Marks.strip(configuration), Type.DYNAMIC),
-                        Redactor.markedText(configuration));
+                        MarkedText.of(configuration));
     }
 
     /** A new version of a provider adds arguments, which are null and change nothing. */

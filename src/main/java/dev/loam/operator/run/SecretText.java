@@ -12,6 +12,7 @@ import dev.loam.engine.value.Sequence;
 import dev.loam.engine.value.StringValue;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.ValueJson;
+import dev.loam.operator.report.MarkedText;
 import dev.loam.operator.report.Redactor;
 import java.util.Collection;
 import java.util.HashSet;
@@ -66,7 +67,7 @@ final class SecretText {
                 plan.changes().stream().map(ResourceChange::after),
                 plan.outputs().stream().map(OutputChange::after));
         values.filter(value -> value.deepMarks().contains(Mark.SECRET))
-                .forEach(value -> memory.secrets.addAll(Redactor.markedText(Marks.remove(value, Mark.SENSITIVE))));
+                .forEach(value -> memory.secrets.addAll(MarkedText.of(Marks.remove(value, Mark.SENSITIVE))));
         memory.secretKeys.addAll(keys);
         plan.outputs().stream()
                 .filter(output -> output.after().isHidden())

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,8 +122,20 @@ class RunLimitsTest {
             await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(root.resolve("frozen")));
 
             cancellation.cancel("Enough.");
-            assertThatThrownBy(() -> reply.get(30, TimeUnit.SECONDS))
-                    .hasCauseInstanceOf(Cancellation.CancelledException.class);
+            assertThat(reply)
+                    .succeedsWithin(Duration.ofSeconds(30))
+                    .matches(givenUp -> !givenUp.diagnostics().isEmpty());
+        }
+    }
+
+    @Test
+    void theEndOfALongOutputBeginsWithAWholeWord() throws IOException {
+        try (Children children = run(new Team("a"))) {
+            assertThat(shell(children, "yes a-marker-word | head -2000")
+                            .output()
+                            .lines())
+                    .hasSizeBetween(500, 600)
+                    .containsOnly("a-marker-word");
         }
     }
 
