@@ -19,11 +19,10 @@ public final class Benchmark implements Callable<Integer> {
         CHECKS,
         COMMAND,
         GROWTH,
-        FLEET,
-        EXTRAS
+        FLEET, MEMORY, EVENTS, EXTRAS
     }
 
-    @Parameters(paramLabel = "PART", description = "Any of checks, command, growth, fleet and extras.")
+    @Parameters(paramLabel = "PART", description = "Any of checks, command, growth, fleet, memory, events and extras.")
     List<Part> parts = List.of(Part.CHECKS);
 
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Only these workloads or shapes.")
@@ -43,9 +42,6 @@ public final class Benchmark implements Callable<Integer> {
 
     @Option(names = "--instances", description = "The larger size, for growth.")
     int instances = 10_000;
-
-    @Option(names = "--chain", description = "The same for the chain, whose state grows with the square of its length.")
-    int chain = 1000;
 
     @Option(names = "--stacks", description = "The size of the fleet.")
     int stacks = 1000;
@@ -87,15 +83,19 @@ public final class Benchmark implements Callable<Integer> {
                                 Workload.awsRegions())));
                 continue;
             }
-            try (Cluster cluster = new Cluster(operatorSettings)) {
+            Map<String, String> settings = new HashMap<>(part == Part.MEMORY ? Crowd.LIMIT : Map.of());
+settings.putAll(operatorSettings);
+try (Cluster cluster = new Cluster(settings)) {
                 switch (part) {
                     case GROWTH ->
-                        new Growth(cluster, instances, chain)
+                        new Growth(cluster, instances)
                                 .print(Growth.SHAPES.stream()
                                         .filter(this::isChosen)
                                         .toList());
                     case FLEET -> new Fleet(cluster).print(stacks, minutes);
-                    case EXTRAS -> new Extras(cluster, runs).print();
+                    case MEMORY -> new Crowd(cluster).print();
+case EVENTS -> new Reactions(cluster).print();
+case EXTRAS -> new Extras(cluster, runs).print();
                     default -> new Checks(cluster, runs, Duration.ofSeconds(warmUp)).print(chosen(workloads()));
                 }
             }

@@ -79,7 +79,9 @@ final class Cluster implements AutoCloseable {
         return plane.client();
     }
 
-    OperatorProcess operator() {
+    ControlPlane plane() { return plane; }
+
+OperatorProcess operator() {
         return operator;
     }
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The operator's time and memory for a Stack, and for one ten times its size. */
-record Growth(Cluster cluster, int instances, int chain) {
+record Growth(Cluster cluster, int instances) {
     static final List<String> SHAPES = List.of("wide", "linked", "modules", "chain");
 
     private record Life(double apply, double check, double destroy, double mebibytes) {}
@@ -20,25 +20,21 @@ record Growth(Cluster cluster, int instances, int chain) {
                 "Destroy (s)",
                 "Peak memory (MiB)");
         // A cold JVM would flatter the ratios.
-        shapes.forEach(shape -> live(Workload.grown(shape, size(shape) / 10)));
+        shapes.forEach(shape -> live(Workload.grown(shape, instances / 10)));
         List<Life> tenths = shapes.stream()
-                .map(shape -> live(Workload.grown(shape, size(shape) / 10)))
+                .map(shape -> live(Workload.grown(shape, instances / 10)))
                 .toList();
         for (String shape : shapes) {
             Life tenth = tenths.get(shapes.indexOf(shape));
-            Life whole = live(Workload.grown(shape, size(shape)));
+            Life whole = live(Workload.grown(shape, instances));
             Table.row(
                     shape,
-                    size(shape),
+                    instances,
                     Table.ratio(whole.apply(), tenth.apply()),
                     Table.ratio(whole.check(), tenth.check()),
                     Table.ratio(whole.destroy(), tenth.destroy()),
                     Table.ratio(whole.mebibytes(), tenth.mebibytes()));
         }
-    }
-
-    private int size(String shape) {
-        return shape.equals("chain") ? chain : instances;
     }
 
     private Life live(Workload workload) {
