@@ -19,7 +19,10 @@ public final class Benchmark implements Callable<Integer> {
         CHECKS,
         COMMAND,
         GROWTH,
-        FLEET, MEMORY, EVENTS, EXTRAS
+        FLEET,
+        MEMORY,
+        EVENTS,
+        EXTRAS
     }
 
     @Parameters(paramLabel = "PART", description = "Any of checks, command, growth, fleet, memory, events and extras.")
@@ -84,8 +87,8 @@ public final class Benchmark implements Callable<Integer> {
                 continue;
             }
             Map<String, String> settings = new HashMap<>(part == Part.MEMORY ? Crowd.LIMIT : Map.of());
-settings.putAll(operatorSettings);
-try (Cluster cluster = new Cluster(settings)) {
+            settings.putAll(operatorSettings);
+            try (Cluster cluster = new Cluster(settings)) {
                 switch (part) {
                     case GROWTH ->
                         new Growth(cluster, instances)
@@ -94,8 +97,8 @@ try (Cluster cluster = new Cluster(settings)) {
                                         .toList());
                     case FLEET -> new Fleet(cluster).print(stacks, minutes);
                     case MEMORY -> new Crowd(cluster).print();
-case EVENTS -> new Reactions(cluster).print();
-case EXTRAS -> new Extras(cluster, runs).print();
+                    case EVENTS -> new Reactions(cluster).print();
+                    case EXTRAS -> new Extras(cluster, runs).print();
                     default -> new Checks(cluster, runs, Duration.ofSeconds(warmUp)).print(chosen(workloads()));
                 }
             }

@@ -79,9 +79,11 @@ final class Cluster implements AutoCloseable {
         return plane.client();
     }
 
-    ControlPlane plane() { return plane; }
+    ControlPlane plane() {
+        return plane;
+    }
 
-OperatorProcess operator() {
+    OperatorProcess operator() {
         return operator;
     }
 

@@ -13,6 +13,7 @@ import dev.loam.engine.files.Folder;
 import dev.loam.engine.install.TofuInit;
 import dev.loam.engine.plan.Plan;
 import dev.loam.engine.plan.PlanOptions;
+import dev.loam.engine.plugin.CurrentObjects;
 import dev.loam.engine.process.ChildContext;
 import dev.loam.engine.process.Launcher;
 import dev.loam.engine.run.Engine;
@@ -33,6 +34,7 @@ final class LocalRun implements AutoCloseable {
     private final Set<Diagnostic> reported = new HashSet<>();
     private final StateLocation location;
     private final Engine engine;
+    private final CurrentObjects current;
     private final Run run;
 
     LocalRun(FolderOptions options) {
@@ -65,6 +67,8 @@ final class LocalRun implements AutoCloseable {
                 _ -> true,
                 true));
         engine.plugins().prepare();
+        current = new CurrentObjects(location.tofuData().resolve("loam-current-objects"));
+        engine.plugins().recall(current);
         try {
             run = engine.open(inputs);
         } catch (RuntimeException failure) {
@@ -108,7 +112,8 @@ final class LocalRun implements AutoCloseable {
 
     @Override
     public void close() {
-        try (engine) {
+        try (engine;
+                current) {
             run.close();
         }
     }

@@ -26,10 +26,12 @@ final class Answers {
     record Answer(Bytes upgraded, List<ProviderDiagnostic> warnings, long size) {}
 
     private final Recent<Fingerprint, Answer> store;
+    private final Optional<CurrentObjects> current;
     private final String prefix;
 
-    Answers(Recent<Fingerprint, Answer> store, String scope, String digest) {
+    Answers(Recent<Fingerprint, Answer> store, Optional<CurrentObjects> current, String scope, String digest) {
         this.store = store;
+        this.current = current;
         this.prefix = Fingerprint.of(digest + " " + scope).toString();
     }
 
@@ -57,7 +59,8 @@ final class Answers {
             return ask.get();
         }
         Fingerprint key = upgradeKey(type, stored.schemaVersion(), stored.json());
-        Optional<Answer> known = store.get(key);
+        Optional<Answer> known = store.get(key)
+                .or(() -> current.filter(objects -> objects.contains(key)).map(_ -> PLAIN));
         if (known.isPresent()) {
             Bytes upgraded = known.get().upgraded();
             return new Reply<>(
@@ -69,7 +72,7 @@ final class Answers {
         Reply<Value> reply = ask.get();
         if (!reply.hasErrors()) {
             boolean asStored = saysTheSame(stored.json(), reply.result(), shape);
-            store.put(
+            keepUpgrade(
                     key,
                     answer(asStored ? new byte[0] : ValueMsgpack.encode(reply.result(), shape), reply.diagnostics()));
         }
@@ -81,11 +84,16 @@ final class Answers {
         Type shape = type.schema().type();
         if (!object.isNull() && object.isWhollyKnown() && !shape.hasDynamic()) {
             try {
-                store.put(upgradeKey(type, type.version(), ValueJson.encode(object, shape)), PLAIN);
+                keepUpgrade(upgradeKey(type, type.version(), ValueJson.encode(object, shape)), PLAIN);
             } catch (ValueException _) {
                 // It cannot be stored either, as with an infinite number.
             }
         }
+    }
+
+    private void keepUpgrade(Fingerprint key, Answer answer) {
+        store.put(key, answer);
+        current.filter(_ -> answer.equals(PLAIN)).ifPresent(objects -> objects.add(key));
     }
 
     private static boolean saysTheSame(String json, Value value, Type shape) {

@@ -8,6 +8,7 @@ import dev.loam.engine.provider.ProviderFactory;
 import dev.loam.engine.provider.ProviderPackage;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs provider packages over plugin protocols 5 and 6. One serves the whole process and holds its caches. */
@@ -55,6 +56,7 @@ public final class Plugins implements AutoCloseable {
     private final Admission admission;
     private final Recent<Fingerprint, Answers.Answer> answers = Answers.newStore();
     private volatile Listener listener = (_, _, _, _) -> {};
+    private volatile Optional<CurrentObjects> current = Optional.empty();
     private @Nullable Transport transport;
 
     /** @param mutualTls chooses the shared settings over the local ones */
@@ -82,9 +84,14 @@ public final class Plugins implements AutoCloseable {
         return new PluginFactory(
                 unpacked,
                 schemas.slot(unpacked, children.context().environment(), memoryScope),
-                new Answers(answers, memoryScope, unpacked.digest()),
+                new Answers(answers, current, memoryScope, unpacked.digest()),
                 () -> new Launch(this, unpacked, children, cancellation)
                         .connect(admission.admit(children, memoryScope, Admission.estimate(unpacked), cancellation)));
+    }
+
+    /** For a short-lived process: providers that start from now on are not asked to upgrade these again. */
+    public void recall(CurrentObjects objects) {
+        current = Optional.of(objects);
     }
 
     /** Starts gRPC in the background, for a short-lived process that has other work to do first. */

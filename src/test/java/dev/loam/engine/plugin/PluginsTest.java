@@ -26,6 +26,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -238,6 +239,25 @@ class PluginsTest {
                         .diagnostics()
                         .toString())
                 .contains("managed by newer provider version");
+    }
+
+    @Test
+    void aLaterProcessUpgradesOnlyWhatHasChangedSince() {
+        List<Long> upgrades = new ArrayList<>();
+        for (String id : List.of("1", "1", "2", "1")) {
+            try (CurrentObjects current = new CurrentObjects(cache.resolve("current"))) {
+                plugins(Plugins.Settings.local()).recall(current);
+                ProviderFactory factory = factory("null");
+                var type = managed(factory, "null_resource");
+                Value object = block(type.schema(), "{\"id\":\"%s\"}".formatted(id));
+                calls.clear();
+                assertThat(result(configured(factory, "{}").upgrade(type, stored(type, object))))
+                        .isEqualTo(object);
+                upgrades.add(
+                        calls.stream().filter("UpgradeResourceState"::equals).count());
+            }
+        }
+        assertThat(upgrades).containsExactly(1L, 0L, 1L, 1L);
     }
 
     @Test
