@@ -39,7 +39,10 @@ class ClusterCommandsTest {
         Command replace = loam("replace", "held", "random_password.p[\"a,b@c\"]");
         assertThat(replace.exitCode()).as("%s", replace).isEqualTo(2);
         String id = stack.status().plan().id();
-        assertThat(loam("diff", "held").succeeded().out())
+        assertThat(loam("graph", "held").succeeded().out()).contains("random_password.p<br>1 to replace\"]:::replace");
+        Command diff = loam("diff", "held", "--detailed-exitcode");
+        assertThat(diff.exitCode()).isEqualTo(2);
+        assertThat(diff.out())
                 .contains(id, "-/+ resource \"random_password\" \"p\"", "(sensitive value)", "Destructive");
         assertThat(new ObjectMapper()
                         .readTree(loam("diff", "held", "--json").succeeded().out())
@@ -79,6 +82,8 @@ class ClusterCommandsTest {
     void reconcileReportsAFailure() {
         stacks.inline("broken", "output \"o\" { value = var.absent }");
         assertThat(refused("reconcile", "broken")).contains("InvalidConfiguration", "main.tf");
+        loam("reconcile", "broken", "--no-wait", "--upgrade").succeeded();
+        assertThat(stacks.stack("broken").get().annotation(Annotations.UPGRADE)).isPresent();
     }
 
     @Test

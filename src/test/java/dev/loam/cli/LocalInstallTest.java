@@ -55,15 +55,16 @@ class LocalInstallTest {
                     "TF_TOKEN_" + registry.host().replace('.', '_'),
                     "marker"));
             Tofu.run(folder, environment, "get").succeeded();
-            // A shell drops a variable with a port in its name, and the command starts through one.
-            Files.writeString(
-                    Files.createDirectories(home.resolve(".terraform.d")).resolve("credentials.tfrc.json"),
-                    "{\"credentials\": {\"%s\": {\"token\": \"marker\"}}}".formatted(registry.host()));
             registry.module("net", "1.1.0", Map.of("main.tf", "output \"word\" { value = \"second\" }"));
 
             Command applied = loam("apply", "--auto-approve").succeeded();
             assertThat(applied.out()).contains("first");
             assertThat(applied.err()).isEmpty();
+
+            environment.keySet().removeIf(name -> name.startsWith("TF_TOKEN_"));
+            Files.writeString(
+                    Files.createDirectories(home.resolve(".terraform.d")).resolve("credentials.tfrc.json"),
+                    "{\"credentials\": {\"%s\": {\"token\": \"marker\"}}}".formatted(registry.host()));
             assertThat(loam("plan", "--upgrade").succeeded().out()).contains("second");
         }
         assertThat(loam("plan").succeeded().out()).as("with the registry down").contains("second");

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 class OptionsTest {
@@ -94,6 +95,36 @@ class OptionsTest {
                         .succeeded()
                         .out())
                 .isEqualTo("--auto-approve\n");
+    }
+
+    @Test
+    void aTerminalGetsColourUnlessItIsTurnedOff(@TempDir Path folder) throws IOException {
+        Files.writeString(
+                folder.resolve("main.tf"),
+                "resource \"terraform_data\" \"a\" {}\nresource \"terraform_data\" \"b\" {}");
+        assertThat(planOnATerminal(folder, "", "--target=terraform_data.a"))
+                .contains("\033[", "terraform_data.a")
+                .doesNotContain("terraform_data.b");
+        assertThat(planOnATerminal(folder, "1", "--exclude=terraform_data.a"))
+                .contains("terraform_data.b")
+                .doesNotContain("\033[", "terraform_data.a");
+        assertThat(planOnATerminal(folder, "", "--no-color"))
+                .contains("2 to add")
+                .doesNotContain("\033[");
+    }
+
+    private static String planOnATerminal(Path folder, String noColour, String option) {
+        return Command.run(
+                        folder,
+                        Map.of("NO_COLOR", noColour),
+                        Tools.program("python3"),
+                        "-c",
+                        "import pty, sys; pty.spawn(sys.argv[1:])",
+                        Tools.loam(),
+                        "plan",
+                        option)
+                .succeeded()
+                .out();
     }
 
     private static OperatorSettings settings(String... options) {

@@ -67,14 +67,16 @@ class InputsTest {
     }
 
     @Test
-    void theConfigurationCanBeWrittenAsYaml() {
+    void theConfigurationCanBeWrittenAsYamlAndKnowsItsWorkspace() {
         TestStack stack = stacks.create("yaml", """
                 source:
                   config:
                     resource: {terraform_data: {a: {input: 3}}}
-                    output: {twice: {value: "${terraform_data.a.output * 2}"}}
+                    output: {twice: {value: "${terraform_data.a.output * 2}"}, place: {value: "${terraform.workspace}"}}
+                state: {workspace: prod, suffix: net}
                 """);
-        assertThat(stack.awaitReady().outputs().get("twice").asInt()).isEqualTo(6);
+        assertThat(stack.awaitReady().outputs()).hasToString("{\"place\":\"prod\",\"twice\":6}");
+        assertThat(stack.status().state().name()).isEqualTo("tfstate-prod-net");
     }
 
     @Test

@@ -217,11 +217,13 @@ class PolicyTest {
     }
 
     @Test
-    void targetsLimitWhatIsApplied() {
-        TestStack stack = stacks.inline("roles", roles.of("a", "b"), Roles.SPEC + "targets: [postgresql_role.b]");
+    void targetsAndExcludesLimitWhatIsApplied() {
+        TestStack stack = stacks.inline("roles", roles.of("a", "b", "c"), Roles.SPEC + "targets: [postgresql_role.b]");
         stack.awaitReady();
         assertThat(roles.existing()).containsExactly("b");
         assertThat(message(stack.patch("targets: ['not an address']").await(Reasons.INVALID_CONFIGURATION)))
                 .contains("spec.targets");
+        stack.patch("{targets: [], excludes: [postgresql_role.a]}").awaitReady();
+        assertThat(roles.existing()).containsExactly("b", "c");
     }
 }

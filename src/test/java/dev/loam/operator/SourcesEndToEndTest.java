@@ -92,6 +92,18 @@ class SourcesEndToEndTest {
                             Map.of("README.md", "Notes", "envs/prod/main.tf", "# A comment\n" + word("second"))));
             assertThat(idle.state().serial()).isEqualTo(pushed.state().serial());
             assertThat(idle.history()).isEqualTo(pushed.history());
+
+            git.git("infra", "tag", "v1", first);
+            assertThat(stack.patch("source: {git: {ref: {branch: null, tag: v1}}}")
+                            .awaitReady()
+                            .lastAppliedRevision())
+                    .isEqualTo("v1@sha1:" + first);
+            String broken = git.commit("infra", Map.of("envs/prod/main.tf", "resource {"));
+            StackStatus refused = stack.patch("source: {git: {ref: {tag: null, commit: '" + broken + "'}}}")
+                    .await(Reasons.INVALID_CONFIGURATION);
+            assertThat(refused.lastAttemptedRevision()).isEqualTo("sha1:" + broken);
+            assertThat(refused.lastAppliedRevision()).isEqualTo("v1@sha1:" + first);
+            assertThat(word(refused)).isEqualTo("first");
             stack.delete().awaitGone();
         }
     }

@@ -18,10 +18,6 @@ public record FetchedSource(
         return files.digest();
     }
 
-    public String rootPath() {
-        return files.rootPath();
-    }
-
     @Override
     public String toString() {
         return revision;

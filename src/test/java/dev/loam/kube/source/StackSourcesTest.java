@@ -100,7 +100,7 @@ class StackSourcesTest {
                 """;
         FetchedSource source = fetch(spec);
         Path root = lay(source).workingDirectory();
-        assertThat(source.rootPath()).isEqualTo("envs/prod");
+        assertThat(source.files().rootPath()).isEqualTo("envs/prod");
         assertThat(root.resolve("providers.tf")).hasContent("new");
         assertThat(root.resolve("../../modules/net/main.tf")).hasContent("net");
         assertThat(root.resolve("blob")).hasBinaryContent(new byte[] {0, -1});
