@@ -39,11 +39,6 @@ public final class Consul implements AutoCloseable {
         return "http://" + address();
     }
 
-    /** For the consul provider. */
-    public Map<String, String> environment() {
-        return Map.of("CONSUL_HTTP_ADDR", address());
-    }
-
     public void put(String key, String value) {
         assertThat(Http.send("PUT", url() + "/v1/kv/" + key, value).body()).startsWith("true");
     }
@@ -52,11 +47,6 @@ public final class Consul implements AutoCloseable {
         return Optional.of(Http.get(url() + "/v1/kv/" + key + "?raw"))
                 .filter(reply -> reply.statusCode() == 200)
                 .map(reply -> reply.body());
-    }
-
-    public void delete(String key) {
-        assertThat(Http.send("DELETE", url() + "/v1/kv/" + key, "").statusCode())
-                .isEqualTo(200);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.loam.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.Map;
 
@@ -93,12 +91,6 @@ public final class Moto implements AutoCloseable {
                 "Content-Type",
                 operation.isEmpty() ? "application/x-www-form-urlencoded" : "application/x-amz-json-1.1");
         return Http.send("POST", url() + "/", headers, body).body();
-    }
-
-    /** Forgets every resource. */
-    public void reset() {
-        assertThat(Http.send("POST", url() + "/moto-api/reset", "").statusCode())
-                .isEqualTo(200);
     }
 
     @Override

@@ -26,10 +26,6 @@ public final class Child {
         this.run = run;
     }
 
-    public long pid() {
-        return process.pid();
-    }
-
     public Path temporaryFolder() {
         return temporaryFolder;
     }

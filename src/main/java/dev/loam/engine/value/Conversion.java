@@ -33,11 +33,6 @@ public final class Conversion {
         };
     }
 
-    /** Whether some value of the one type converts to the other. */
-    public static boolean isPossible(Type from, Type to) {
-        return TypeFit.converts(from, to);
-    }
-
     /** Whether a value of this type is acceptable, unconverted, where the constraint stands. */
     public static boolean conforms(Type type, Type constraint) {
         return TypeFit.matches(type, constraint, false);

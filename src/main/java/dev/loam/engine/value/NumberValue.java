@@ -200,11 +200,6 @@ public final class NumberValue implements Value, Comparable<NumberValue> {
         return isZero() ? 0 : negative ? -1 : 1;
     }
 
-    /** Unlike {@link #signum}, true for minus zero too. */
-    public boolean hasMinusSign() {
-        return negative;
-    }
-
     public boolean isInfinite() {
         return infinite;
     }

@@ -18,11 +18,6 @@ public final class ValueJson {
         return JsonWriting.value(value, value.type(), false);
     }
 
-    /** Writes what {@link #encode} gives, however the generator is set up. */
-    public static void write(JsonGenerator out, Value value, Type type) throws IOException {
-        out.writeRawValue(encode(value, type));
-    }
-
     /** A generator that escapes strings as tofu does. */
     public static JsonGenerator generator(Writer out) throws IOException {
         return JsonWriting.generator(out);

@@ -42,11 +42,6 @@ public record ValuePath(List<Step> steps) {
         return then(new Index(key));
     }
 
-    public boolean startsWith(ValuePath prefix) {
-        return steps.size() >= prefix.steps.size()
-                && steps.subList(0, prefix.steps.size()).equals(prefix.steps);
-    }
-
     /** The part, with the marks met on the way; empty if the value has no such part. An unknown has every part. */
     public Optional<Value> find(Value root) {
         Optional<Value> found = Optional.of(root);
