@@ -46,6 +46,23 @@ class DeletionTest {
     }
 
     @Test
+    void withNeitherThePassphraseNorASpareADestroyWaitsAndSaysSo() {
+        Map<String, String> key = Map.of("passphrase", "sixteen characters or more");
+        stacks.secret("key", key);
+        TestStack stack =
+                stacks.inline("locked", roles.of("a"), Roles.SPEC + "state: {encryption: {secretRef: {name: key}}}");
+        stack.awaitReady();
+        stacks.deleteSecret("key");
+
+        assertThat(message(stack.patch("deletionPolicy: Destroy").delete().await(Reasons.DELETION_BLOCKED)))
+                .contains("The Secret key", "Put the Secret back", "Retain");
+
+        stacks.secret("key", key);
+        stack.awaitGone();
+        assertThat(roles.existing()).isEmpty();
+    }
+
+    @Test
     void destroysAStackThatWasLeftBrokenAndLetsGoOfOneThatNeverRan() {
         TestStack broken = stacks.inline("broken", roles.of("a"), DESTROY);
         broken.awaitReady();
