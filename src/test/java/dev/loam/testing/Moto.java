@@ -16,10 +16,12 @@ public final class Moto implements AutoCloseable {
     /** Where the dummy keys belong. */
     public static final String ACCOUNT = "123456789012";
 
+    private static final String REFUSING_PROXY = "http://127.0.0.1:" + Ports.free();
+
     private static Moto shared;
 
     private final int port = Ports.free();
-    private final String refusingProxy = "http://127.0.0.1:" + Ports.free();
+
     private final Service server = Service.start(
                     Cleanup.folder("moto").resolve("moto.log"),
                     Map.of(
@@ -52,12 +54,17 @@ public final class Moto implements AutoCloseable {
 
     /** For the aws provider: this endpoint, dummy keys, no metadata service, and a refusing proxy for any other host. */
     public Map<String, String> environment() {
+        return environment(url());
+    }
+
+    /** The same for another server on loopback. */
+    public static Map<String, String> environment(String endpoint) {
         return Map.of(
                 "AWS_ENDPOINT_URL",
-                url(),
+                endpoint,
                 // The exchange of a web identity token heeds only this one.
                 "AWS_ENDPOINT_URL_STS",
-                url(),
+                endpoint,
                 "AWS_ACCESS_KEY_ID",
                 "test",
                 "AWS_SECRET_ACCESS_KEY",
@@ -67,9 +74,9 @@ public final class Moto implements AutoCloseable {
                 "AWS_EC2_METADATA_DISABLED",
                 "true",
                 "HTTP_PROXY",
-                refusingProxy,
+                REFUSING_PROXY,
                 "HTTPS_PROXY",
-                refusingProxy,
+                REFUSING_PROXY,
                 "NO_PROXY",
                 "127.0.0.1");
     }

@@ -22,7 +22,7 @@ public record BlockGraph(
         Map<Vertex, Set<Need>> needs,
         Map<ResourceBlock, CompiledResource> resources,
         Map<ProviderBlock, CompiledProvider> providers,
-        List<Removal> removals,
+        Removals removals,
         Dependencies dependencies,
         List<Diagnostic> warnings) {
     public CompiledResource resource(ResourceBlock block) {
@@ -46,11 +46,8 @@ public record BlockGraph(
         return used;
     }
 
-    /** The {@code removed} block that speaks for a resource. As in tofu, the last of several wins. */
     public Optional<Removal> removal(ResourceBlock block) {
-        return removals.reversed().stream()
-                .filter(removal -> removal.covers(block))
-                .findFirst();
+        return removals.of(block);
     }
 
     /** What runs before an object of this block is deleted, whether the block is declared or {@code removed}. */

@@ -92,7 +92,7 @@ public final class BlockGraphBuilder {
                 needs,
                 resources,
                 providers,
-                List.copyOf(removals),
+                new Removals(removals),
                 new Dependencies(order, resources, awaitedByReads),
                 diagnostics.toList());
     }

@@ -2,7 +2,6 @@ package dev.loam.engine.analysis;
 
 import dev.loam.engine.address.ModulePath;
 import dev.loam.engine.address.Resource;
-import dev.loam.engine.address.ResourceBlock;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,9 +11,4 @@ public record Removal(
         Optional<Resource> resource,
         boolean destroy,
         List<LocalExec> provisioners,
-        ModulePath declaredIn) {
-    boolean covers(ResourceBlock block) {
-        return resource.map(named -> block.equals(new ResourceBlock(module, named)))
-                .orElseGet(() -> module.contains(block.module()));
-    }
-}
+        ModulePath declaredIn) {}

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -39,6 +40,21 @@ public record Expansion(Repetition repetition, Map<InstanceKey, Map<String, Valu
     private static final Map<InstanceKey, Map<String, Value>> ONE = Map.of(InstanceKey.NONE, Map.of());
 
     static Expansion of(Repetition repetition, Scope scope) {
+        UnaryOperator<Diagnostic> explained = error -> error.values().isEmpty()
+                        && error.subject().equals(repetition.argument().map(Expression::range))
+                ? error.withValues(
+                        Evaluator.describeReferences(repetition.argument().orElseThrow(), scope))
+                : error;
+        try {
+            return evaluate(repetition, scope);
+        } catch (NotKnownYet unknown) {
+            throw new NotKnownYet(explained.apply(unknown.diagnostics().getFirst()));
+        } catch (DiagnosticException failure) {
+            throw failure.map(explained);
+        }
+    }
+
+    private static Expansion evaluate(Repetition repetition, Scope scope) {
         return switch (repetition) {
             case Repetition.Single _ -> new Expansion(repetition, ONE, Set.of());
             case Repetition.Count(Expression count) -> new Expansion(repetition, counted(count, scope), Set.of());

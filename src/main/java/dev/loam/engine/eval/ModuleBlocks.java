@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Evaluates variables, outputs, checks and provider blocks in one module instance. */
 final class ModuleBlocks {
@@ -34,15 +35,17 @@ final class ModuleBlocks {
         Variable variable = filled(module.definition.variables(), name);
         boolean validating = evaluation.phase() == Phase.VALIDATE;
         Value value = Value.UNKNOWN;
+        Optional<Expression> argument = module.path.isRoot()
+                ? Optional.empty()
+                : Optional.ofNullable(evaluation
+                                .context()
+                                .graph()
+                                .tree()
+                                .call(module.path)
+                                .arguments()
+                                .get(name))
+                        .map(Body.Attribute::expression);
         if (!module.path.isRoot()) {
-            Optional<Expression> argument = Optional.ofNullable(evaluation
-                            .context()
-                            .graph()
-                            .tree()
-                            .call(module.path)
-                            .arguments()
-                            .get(name))
-                    .map(Body.Attribute::expression);
             value = evaluation
                     .memory()
                     .keep(() -> variable.accept(
@@ -52,11 +55,19 @@ final class ModuleBlocks {
             value = evaluation.rootVariable(name);
         }
         module.variables.put(name, value);
-        conditions(evaluation, new Vertex.OfVariable(module.path, name), module)
-                .check(
-                        variable.validations(),
-                        evaluation.scope(module),
-                        "Invalid value for variable \"%s\"".formatted(name));
+        try {
+            conditions(evaluation, new Vertex.OfVariable(module.path, name), module)
+                    .check(
+                            variable.validations(),
+                            evaluation.scope(module),
+                            "Invalid value for variable \"%s\"".formatted(name));
+        } catch (DiagnosticException failure) {
+            // The rule is in the module, and what its user has to mend is in the call.
+            throw failure.map(error -> error.withValues(Stream.concat(
+                            error.values().stream(),
+                            argument.map(given -> "var." + name + " is set at " + given.range()).stream())
+                    .toList()));
+        }
         if (validating) {
             module.variables.put(
                     name,

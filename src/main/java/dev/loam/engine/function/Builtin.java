@@ -106,7 +106,8 @@ record Builtin(String name, Signature signature, Function<Arguments, Value> body
             Parameter parameter = signature.at(index);
             Set<Accepts> accepts = parameter.accepts();
             Value value = convert(given.get(index), parameter.type(), index);
-            if (value.isNull() && !accepts.contains(Accepts.NULL)) {
+            // As in tofu, an argument of no type settles the result before later ones are looked at.
+            if (value.isNull() && !untyped && !accepts.contains(Accepts.NULL)) {
                 throw new HclFunction.ArgumentException(index, "\"" + parameter.name() + "\" must not be null");
             }
             if (value.isHidden() && !accepts.contains(Accepts.MARKS)) {

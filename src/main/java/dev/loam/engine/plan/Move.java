@@ -4,6 +4,7 @@ import dev.loam.engine.address.InstanceKey;
 import dev.loam.engine.address.ModuleInstance;
 import dev.loam.engine.address.ModuleInstance.Step;
 import dev.loam.engine.address.ModulePath;
+import dev.loam.engine.address.Resource;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.address.Target;
 import dev.loam.engine.config.Moved;
@@ -14,6 +15,18 @@ import java.util.stream.Stream;
 
 /** A {@code moved} block, which holds in every instance of the module that declares it. */
 record Move(ModulePath module, Moved block) {
+    /** A resource block or a module call. */
+    record Named(ModulePath module, Optional<Resource> resource) {}
+
+    Named named(Target end) {
+        return new Named(absolute(end).module().path(), end.resource());
+    }
+
+    /** Empty if the end stands for all instances. */
+    Optional<InstanceKey> key(Target end) {
+        return movesAllInstances() ? Optional.empty() : Optional.of(lastKey(end));
+    }
+
     /** With a key on neither end, all the instances move and keep their keys. */
     boolean movesAllInstances() {
         return lastKey(block.from()) instanceof InstanceKey.None && lastKey(block.to()) instanceof InstanceKey.None;
@@ -59,7 +72,7 @@ record Move(ModulePath module, Moved block) {
                 + (block.from().resource().isPresent() ? 1 : 0);
     }
 
-    Target absolute(Target end) {
+    private Target absolute(Target end) {
         return within(
                 new ModuleInstance(module.calls().stream()
                         .map(call -> new Step(call, InstanceKey.NONE))

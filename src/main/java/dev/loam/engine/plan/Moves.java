@@ -41,15 +41,21 @@ final class Moves {
 
     private final ModuleTree tree;
     private final List<Move> moves;
-    /** Every instance, by its present address, with the address under which it was stored. */
-    private final Map<ResourceInstance, ResourceInstance> places = new HashMap<>();
+    private final Places places;
+
+    /** The resources and module calls that a block names. */
+    private final Set<Move.Named> written;
 
     private final Map<ResourceInstance, ResourceInstance> blocked = new TreeMap<>();
 
     private Moves(ModuleTree tree, State state) {
         this.tree = tree;
         this.moves = inOrder(declared(tree));
-        state.objects().keySet().forEach(address -> places.put(address.instance(), address.instance()));
+        this.places = new Places(moves, state.objects().keySet());
+        this.written = moves.stream()
+                .flatMap(move -> Stream.of(
+                        move.named(move.block().from()), move.named(move.block().to())))
+                .collect(Collectors.toSet());
     }
 
     static List<Move> declared(ModuleTree tree) {
@@ -66,7 +72,7 @@ final class Moves {
                 "%s cannot move to %s, because an object is already there. Unless that is mended, it will be destroyed."
                         .formatted(from, to))));
 
-        Map<ResourceInstance, ResourceInstance> origins = new HashMap<>(moves.places);
+        Map<ResourceInstance, ResourceInstance> origins = new HashMap<>(moves.places.origins());
         origins.entrySet().removeIf(entry -> entry.getKey().equals(entry.getValue()));
         if (origins.isEmpty()) {
             return new Result(state, Map.of());
@@ -96,13 +102,15 @@ final class Moves {
     }
 
     private boolean follow(Move move, Set<List<Object>> done) {
-        Set<Object> occupied = places.keySet().stream()
+        Set<Object> occupied = places.at(move, move.block().to()).stream()
                 .flatMap(place -> move.occupiedBy(place).stream())
                 .collect(Collectors.toSet());
         boolean moved = false;
-        for (ResourceInstance place : List.copyOf(places.keySet())) {
+        for (ResourceInstance place : places.at(move, move.block().from())) {
             Optional<ResourceInstance> destination = move.destination(place);
-            if (destination.isPresent() && done.add(List.of(move, Objects.requireNonNull(places.get(place))))) {
+            if (destination.isPresent()
+                    && done.add(List.of(
+                            move, Objects.requireNonNull(places.origins().get(place))))) {
                 moved |= relocate(
                         place,
                         destination.get(),
@@ -116,7 +124,7 @@ final class Moves {
 
     private boolean followImplied() {
         boolean moved = false;
-        for (ResourceInstance place : List.copyOf(places.keySet())) {
+        for (ResourceInstance place : List.copyOf(places.origins().keySet())) {
             ResourceInstance destination = implied(place);
             if (!destination.equals(place) && !blocked.containsKey(place)) {
                 moved |= relocate(place, destination, false);
@@ -126,11 +134,11 @@ final class Moves {
     }
 
     private boolean relocate(ResourceInstance from, ResourceInstance to, boolean isOccupied) {
-        if (isOccupied || places.containsKey(to)) {
+        if (isOccupied || places.origins().containsKey(to)) {
             blocked.put(from, to);
             return false;
         }
-        places.put(to, Objects.requireNonNull(places.remove(from)));
+        places.move(from, to);
         blocked.remove(from);
         return true;
     }
@@ -160,22 +168,26 @@ final class Moves {
         InstanceKey implied = repetition instanceof Repetition.Count && key instanceof InstanceKey.None
                 ? first
                 : !Reference.isKeyed(repetition) && key.equals(first) ? InstanceKey.NONE : key;
-        boolean written = !implied.equals(key)
-                && moves.stream()
-                        .flatMap(move -> Stream.of(
-                                move.absolute(move.block().from()),
-                                move.absolute(move.block().to())))
-                        .anyMatch(end -> end.resource().equals(resource)
-                                && end.module().path().equals(module));
-        return written ? key : implied;
+        return implied.equals(key) || written.contains(new Move.Named(module, resource)) ? key : implied;
     }
 
     /** Each after those that feed it; otherwise the narrower first, since it names an object by its old place. */
     private static List<Move> inOrder(List<Move> moves) {
         DagBuilder<Move> order = new DagBuilder<>();
         moves.stream().sorted(Comparator.comparingInt(Move::depth).reversed()).forEach(order::add);
+        Map<Move.Named, Map<Optional<InstanceKey>, List<Move>>> arriving = moves.stream()
+                .collect(Collectors.groupingBy(
+                        move -> move.named(move.block().to()),
+                        Collectors.groupingBy(move -> move.key(move.block().to()))));
         for (Move move : moves) {
-            moves.stream()
+            Map<Optional<InstanceKey>, List<Move>> byKey =
+                    arriving.getOrDefault(move.named(move.block().from()), Map.of());
+            (move.movesAllInstances()
+                            ? byKey.keySet().stream()
+                            : Stream.of(
+                                    Optional.<InstanceKey>empty(),
+                                    move.key(move.block().from())))
+                    .flatMap(key -> byKey.getOrDefault(key, List.of()).stream())
                     .filter(earlier -> !earlier.equals(move) && earlier.feeds(move))
                     .forEach(earlier -> order.waitFor(move, earlier));
         }

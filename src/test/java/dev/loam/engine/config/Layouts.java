@@ -28,7 +28,7 @@ public final class Layouts {
         return files;
     }
 
-    static void write(Path directory, String layout) {
+    public static void write(Path directory, String layout) {
         try {
             for (Map.Entry<String, String> file : files(layout).entrySet()) {
                 Path path = directory.resolve(file.getKey());
