@@ -7,7 +7,7 @@ resources:
   - operator
 patches:
   - target:
-      kind: Namespace|CustomResourceDefinition
+      kind: Namespace|CustomResourceDefinition|ValidatingAdmissionPolicy|ValidatingAdmissionPolicyBinding
     patch: |
       apiVersion: v1
       kind: Any

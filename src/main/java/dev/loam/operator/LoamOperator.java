@@ -83,7 +83,6 @@ final class LoamOperator {
                         new AllowedProviders(settings.allowedProviders()),
                         settings.localExec()),
                 Plugins.Settings.shared()
-                        .withMemoryBudget(Long.MAX_VALUE)
                         .withGuard(
                                 settings.alwaysMutualTls()
                                         ? Plugins.Guard.MUTUAL_TLS

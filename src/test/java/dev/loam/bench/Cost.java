@@ -40,8 +40,4 @@ record Cost(double wall, double cpu, double providers, double servers) {
     Cost per(int times) {
         return new Cost(wall / times, cpu / times, providers / times, servers / times);
     }
-
-    Cost withServers(double seconds) {
-        return new Cost(wall, cpu, providers, seconds);
-    }
 }

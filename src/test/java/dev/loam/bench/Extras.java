@@ -95,7 +95,13 @@ record Extras(Cluster cluster, int runs) {
                 cluster.loam("state", "pull", stack.name()).out());
         seconds.put(
                 "state push", median(() -> cluster.loam("state", "push", "--force", stack.name(), file.toString())));
-        seconds.put("state rollback", median(() -> cluster.loam("state", "rollback", stack.name())));
+        seconds.put(
+                "state rollback",
+                median(() -> cluster.loam(
+                        "state",
+                        "rollback",
+                        stack.name(),
+                        Long.toString(stack.status().state().serial()))));
         return seconds;
     }
 

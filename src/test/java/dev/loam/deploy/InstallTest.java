@@ -65,7 +65,24 @@ class InstallTest {
             assertRolesAggregate(cluster);
 
             assertThat(cluster.kubectl("delete", "-k", "deploy").err()).contains("kept on purpose");
+            // The API server would take a moment to drop a policy that has gone.
+            await().during(Duration.ofSeconds(2))
+                    .atMost(PATIENCE)
+                    .until(() -> cluster.kubectl("delete", "-k", "deploy").err().contains("kept on purpose"));
             assertUninstalledAndNothingLost(cluster, "loam-system", rescued);
+
+            cluster.kubectl(
+                            "patch",
+                            "-f",
+                            "deploy/keep.yaml",
+                            "--type=merge",
+                            "-p",
+                            "{\"metadata\":{\"finalizers\":null}}")
+                    .succeeded();
+            assertThat(cluster.kubectl(
+                                    "get", "validatingadmissionpolicies,validatingadmissionpolicybindings", "-o=name")
+                            .out())
+                    .isEmpty();
         }
     }
 

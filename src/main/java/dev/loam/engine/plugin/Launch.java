@@ -34,8 +34,7 @@ final class Launch {
         this.cancellation = cancellation;
     }
 
-    /** @param onExit runs when the process has ended, or did not begin */
-    Connection connect(Runnable onExit) {
+    Connection connect() {
         long began = System.nanoTime();
         Child child = null;
         boolean connected = false;
@@ -43,7 +42,7 @@ final class Launch {
             Optional<MutualTls> tls = needsTls() ? Optional.of(new MutualTls()) : Optional.empty();
             child = children.start(
                     unpacked.executable(), unpacked.directory(), folder -> environment(folder, tls), this::printed);
-            var _ = child.exitCode().thenRun(onExit).thenRun(() -> handshakeLine.complete(""));
+            var _ = child.exitCode().thenRun(() -> handshakeLine.complete(""));
             Transport transport = plugins.transport();
             Handshake handshake = Handshake.parse(awaitHandshake(child));
             Path socket = isShared() ? ownSocket(child, handshake.socket()) : handshake.socket();
@@ -71,9 +70,7 @@ final class Launch {
         } finally {
             plugins.listener()
                     .called(unpacked.source(), "Launch", Duration.ofNanos(System.nanoTime() - began), connected);
-            if (child == null) {
-                onExit.run();
-            } else if (!connected) {
+            if (child != null && !connected) {
                 child.kill();
             }
         }

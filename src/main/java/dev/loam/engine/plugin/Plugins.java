@@ -27,47 +27,34 @@ public final class Plugins implements AutoCloseable {
         SANDBOX_OR_MUTUAL_TLS
     }
 
-    /**
-     * @param largestReply in bytes
-     * @param memoryBudget the bytes that all provider processes together should stay within
-     */
-    public record Settings(Guard guard, int largestReply, long memoryBudget, Duration handshakeTimeout) {
+    /** @param largestReply in bytes */
+    public record Settings(Guard guard, int largestReply, Duration handshakeTimeout) {
         /** For a process that runs one user's configuration. */
         public static Settings local() {
-            return new Settings(Guard.NONE, Integer.MAX_VALUE, Long.MAX_VALUE, Duration.ofMinutes(1));
+            return new Settings(Guard.NONE, Integer.MAX_VALUE, Duration.ofMinutes(1));
         }
 
         /** For a process that tenants share. */
         public static Settings shared() {
-            return new Settings(Guard.MUTUAL_TLS, 64 << 20, Admission.defaultBudget(), Duration.ofMinutes(1));
-        }
-
-        public Settings withMemoryBudget(long bytes) {
-            return new Settings(guard, largestReply, bytes, handshakeTimeout);
+            return new Settings(Guard.MUTUAL_TLS, 64 << 20, Duration.ofMinutes(1));
         }
 
         public Settings withGuard(Guard other) {
-            return new Settings(other, largestReply, memoryBudget, handshakeTimeout);
+            return new Settings(other, largestReply, handshakeTimeout);
         }
     }
 
     private final Settings settings;
     private final SchemaCache schemas;
-    private final Admission admission;
+
     private final Recent<Fingerprint, Answers.Answer> answers = Answers.newStore();
     private volatile Listener listener = (_, _, _, _) -> {};
     private volatile Optional<CurrentObjects> current = Optional.empty();
     private @Nullable Transport transport;
 
-    /** @param mutualTls chooses the shared settings over the local ones */
-    public Plugins(Path cacheDirectory, boolean mutualTls) {
-        this(cacheDirectory, mutualTls ? Settings.shared() : Settings.local());
-    }
-
     public Plugins(Path cacheDirectory, Settings settings) {
         this.settings = settings;
         this.schemas = new SchemaCache(cacheDirectory.resolve("schemas"));
-        this.admission = new Admission(settings.memoryBudget());
     }
 
     /** Takes the place of any earlier listener, for the providers that start from now on. */
@@ -85,8 +72,7 @@ public final class Plugins implements AutoCloseable {
                 unpacked,
                 schemas.slot(unpacked, children.context().environment(), memoryScope),
                 new Answers(answers, current, memoryScope, unpacked.digest()),
-                () -> new Launch(this, unpacked, children, cancellation)
-                        .connect(admission.admit(children, memoryScope, Admission.estimate(unpacked), cancellation)));
+                () -> new Launch(this, unpacked, children, cancellation).connect());
     }
 
     /** For a short-lived process: providers that start from now on are not asked to upgrade these again. */

@@ -1,5 +1,6 @@
 package dev.loam.engine.process;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.OperatingSystemMXBean;
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
@@ -49,9 +50,19 @@ public final class Launcher {
         }
     }
 
-    /** The container's limit in bytes, or else the machine's memory. */
+    /** In bytes: the container's limit or else the machine's memory, unless {@code -XX:MaxRAM} says less. */
     public static long totalMemory() {
-        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        long total =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        try {
+            return Math.min(
+                    total,
+                    Long.parseLong(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                            .getVMOption("MaxRAM")
+                            .getValue()));
+        } catch (IllegalArgumentException noSuchOption) {
+            return total;
+        }
     }
 
     private void tryOut() throws IOException {

@@ -39,7 +39,8 @@ class PreflightTest {
     Path folder;
 
     private final class Subject implements AutoCloseable {
-        private final Plugins plugins = new Plugins(Tools.PROJECT.resolve("target/test-data/preflight"), true);
+        private final Plugins plugins =
+                new Plugins(Tools.PROJECT.resolve("target/test-data/preflight"), Plugins.Settings.shared());
         private final Children children;
         private final ProviderSource source;
         private final ProviderFactory factory;

@@ -273,7 +273,7 @@ class PluginsTest {
 
     @Test
     void aProviderThatNeverAnswersIsEnded() throws IOException {
-        plugins(new Plugins.Settings(Plugins.Guard.NONE, 1 << 20, Long.MAX_VALUE, Duration.ofSeconds(1)));
+        plugins(new Plugins.Settings(Plugins.Guard.NONE, 1 << 20, Duration.ofSeconds(1)));
         var silent = factory(scripted(cache.resolve("p"), "echo $$ > pid; echo waiting; exec sleep 600"));
 
         assertThatThrownBy(silent::schema)
@@ -329,7 +329,7 @@ class PluginsTest {
 
     @Test
     void aReplyOverTheLimitIsRefused() throws IOException {
-        plugins(new Plugins.Settings(Plugins.Guard.NONE, 100_000, Long.MAX_VALUE, Duration.ofMinutes(1)));
+        plugins(new Plugins.Settings(Plugins.Guard.NONE, 100_000, Duration.ofMinutes(1)));
         Files.writeString(folder.resolve("large"), "x".repeat(100_000));
         ProviderFactory factory = factory("local");
         var type =

@@ -108,7 +108,7 @@ class RunLimitsTest {
     @Test
     void aCallToAFrozenProviderIsGivenUpAfterItsRunIsCancelled() {
         Cancellation cancellation = new Cancellation();
-        try (Plugins plugins = new Plugins(root.resolve("schemas"), true);
+        try (Plugins plugins = new Plugins(root.resolve("schemas"), Plugins.Settings.shared());
                 Children children = Launcher.sandboxed().open(Providers.context(root, Map.of()))) {
             ProviderFactory factory = plugins.factory(Providers.unpacked("external"), children, "stack", cancellation);
             Provider provider = Providers.configured(factory, "{}");

@@ -274,7 +274,7 @@ class SandboxTest {
 
     @Test
     void aProviderIsHeldInAndStillSetsModes() throws IOException {
-        try (Plugins plugins = new Plugins(root.resolve("schemas"), true);
+        try (Plugins plugins = new Plugins(root.resolve("schemas"), Plugins.Settings.shared());
                 Children children = Launcher.sandboxed().open(context())) {
             ProviderFactory factory =
                     plugins.factory(Providers.unpacked("local"), children, "stack", new Cancellation());
