@@ -49,7 +49,9 @@ final class Output {
         // A secret that is cut in two would not be recognised, so a cut takes the rest of the word.
         return text.length() <= KEPT
                 ? text.strip()
-                : text.substring(text.length() - KEPT).replaceFirst("^\\S+", "").strip();
+                : text.substring(text.length() - KEPT)
+                        .replaceFirst("^\\S++\\s(?=\\s*\\S)", "")
+                        .strip();
     }
 
     private void endLine() {
