@@ -2,7 +2,6 @@ package dev.loam.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.testing.Archives;
 import dev.loam.testing.FluxSources;
 import dev.loam.testing.GitServer;
 import dev.loam.testing.Stacks;
@@ -26,24 +25,12 @@ class GitOpsExamplesTest {
     @Test
     void flux() throws IOException {
         try (FluxSources flux = new FluxSources(stacks.cluster())) {
-            byte[] archive = Archives.tarGz(REPOSITORY);
-            flux.publish(
-                    stacks.namespace(),
-                    "GitRepository",
-                    "infra",
-                    "main@sha1:0",
-                    archive,
-                    "sha256:" + Archives.digest("SHA-256", archive));
+            stacks.cluster().defineKind("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "kustomizations");
             stacks.cluster()
-                    .kubectl(
-                            "apply",
-                            "-n",
-                            stacks.namespace(),
-                            "-f",
-                            "examples/flux/access.yaml",
-                            "-f",
-                            "examples/flux/stacks.yaml")
+                    .kubectl("apply", "-n", stacks.namespace(), "-f", "examples/flux")
                     .succeeded();
+            flux.publish(stacks.namespace(), "infra", "main@sha1:0", REPOSITORY);
+
             assertThat(stacks.stack("database")
                             .awaitReady()
                             .outputs()
@@ -57,6 +44,11 @@ class GitOpsExamplesTest {
     void argoCd(@TempDir Path folder) throws IOException {
         try (GitServer git = new GitServer(folder, WebServer.http())) {
             git.commit("infra", REPOSITORY);
+            stacks.cluster().defineKind("argoproj.io/v1alpha1", "Application", "applications");
+            stacks.cluster().kubectl("create", "namespace", "argocd").succeeded();
+            stacks.cluster()
+                    .kubectl("apply", "-f", "examples/argocd/application.yaml")
+                    .succeeded();
             String manifest = Files.readString(Tools.PROJECT.resolve("examples/argocd/stacks.yaml"))
                     .replace("https://git.example.com/platform/infra", git.url("infra"));
             assertThat(manifest).doesNotContain("example.com");

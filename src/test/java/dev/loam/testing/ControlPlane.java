@@ -103,6 +103,29 @@ public final class ControlPlane implements AutoCloseable {
         return writeKubeconfig("kubeconfig-" + names.incrementAndGet(), token.strip(), namespace);
     }
 
+    /** Stands in for another project's CRD, and takes any fields. */
+    public void defineKind(String apiVersion, String kind, String plural) {
+        String group = apiVersion.substring(0, apiVersion.indexOf('/'));
+        apply("default", """
+                apiVersion: apiextensions.k8s.io/v1
+                kind: CustomResourceDefinition
+                metadata: {name: %2$s.%3$s}
+                spec:
+                  group: %3$s
+                  scope: Namespaced
+                  names: {kind: %1$s, plural: %2$s}
+                  versions:
+                    - name: %4$s
+                      served: true
+                      storage: true
+                      schema:
+                        openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+                """.formatted(kind, plural, group, apiVersion.substring(group.length() + 1)))
+                .succeeded();
+        kubectl("wait", "--for=condition=Established", "crd/" + plural + "." + group)
+                .succeeded();
+    }
+
     public String newNamespace() {
         String name = "test-" + names.incrementAndGet();
         client().resource(new NamespaceBuilder()

@@ -4,8 +4,6 @@ import dev.loam.api.Source;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Plays Flux's source controller: it serves artifacts on loopback, and writes them into the status of source objects. */
 public final class FluxSources implements AutoCloseable {
@@ -15,18 +13,11 @@ public final class FluxSources implements AutoCloseable {
 
     public FluxSources(ControlPlane cluster) {
         this.cluster = cluster;
-        cluster.apply(
-                        "default",
-                        Stream.of(Source.FluxKind.values())
-                                .map(FluxSources::definition)
-                                .collect(Collectors.joining("---\n")))
-                .succeeded();
         for (Source.FluxKind kind : Source.FluxKind.values()) {
-            cluster.kubectl(
-                            "wait",
-                            "--for=condition=Established",
-                            "crd/" + kind.definition().getPlural() + ".source.toolkit.fluxcd.io")
-                    .succeeded();
+            cluster.defineKind(
+                    "source.toolkit.fluxcd.io/v1",
+                    kind.kind(),
+                    kind.definition().getPlural());
         }
     }
 
@@ -57,24 +48,6 @@ public final class FluxSources implements AutoCloseable {
                 .inNamespace(namespace)
                 .fieldManager(fields.startsWith("status") ? "status" : "spec")
                 .serverSideApply();
-    }
-
-    private static String definition(Source.FluxKind kind) {
-        return """
-            apiVersion: apiextensions.k8s.io/v1
-            kind: CustomResourceDefinition
-            metadata: {name: %2$s.source.toolkit.fluxcd.io}
-            spec:
-              group: source.toolkit.fluxcd.io
-              scope: Namespaced
-              names: {kind: %1$s, plural: %2$s}
-              versions:
-                - name: v1
-                  served: true
-                  storage: true
-                  schema:
-                    openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
-            """.formatted(kind.kind(), kind.definition().getPlural());
     }
 
     @Override
