@@ -17,24 +17,33 @@ import java.util.Optional;
 
 /** The engine in the tests' own process, with the providers of the test mirror. */
 public final class LocalEngine {
-    private static final Engine ENGINE = new Engine(new Engine.Settings(
-            Tools.PROJECT.resolve("target/test-data/engine"),
-            Limits.DEFAULT,
-            Optional.of(Tools.MIRROR.toString()),
-            Launcher.direct(),
-            false,
-            _ -> true,
-            true));
+    private static final Engine ENGINE = engine(false);
 
     private LocalEngine() {}
+
+    /** @param shared as in the operator */
+    public static Engine engine(boolean shared) {
+        return new Engine(new Engine.Settings(
+                Tools.PROJECT.resolve("target/test-data/engine"),
+                Limits.DEFAULT,
+                Optional.of(Tools.MIRROR.toString()),
+                Launcher.direct(),
+                shared,
+                _ -> true,
+                true));
+    }
 
     public static Run open(Path folder) {
         return open(folder, List.of(), new Cancellation());
     }
 
     public static Run open(Path folder, List<VariableInput> variables, Cancellation cancellation) {
+        return open(ENGINE, folder, variables, cancellation);
+    }
+
+    public static Run open(Engine engine, Path folder, List<VariableInput> variables, Cancellation cancellation) {
         ChildContext children = new ChildContext(folder, Tools.environment(), List.of(folder), List.of());
-        return ENGINE.open(new RunInputs(
+        return engine.open(new RunInputs(
                 folder.toString(),
                 Folder.unconfined(folder),
                 children,

@@ -1,11 +1,14 @@
 package dev.loam.engine.eval;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.engine.config.Layouts;
+import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
 import dev.loam.engine.plan.PlanOptions;
+import dev.loam.engine.run.Engine;
 import dev.loam.engine.run.Run;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.oracle.LocalEngine;
@@ -62,6 +65,14 @@ class MessagesTest {
     void aLongErrorMessageIsCut() {
         assertThat(messages("""
                 output "o" { ; value = 1 ; precondition { ; condition = path.root == "" ; error_message = format("%0999999d", 1) ; } ; }""")).singleElement().asString().contains("000...").hasSizeLessThan(17_000);
+    }
+
+    @Test
+    void theOperatorRefusesARootWithoutFilesBeforeItCouldDestroy() {
+        try (Engine engine = LocalEngine.engine(true)) {
+            assertThatThrownBy(() -> LocalEngine.open(engine, folder, List.of(), new Cancellation()))
+                    .hasMessageContaining("No configuration files");
+        }
     }
 
     private List<String> messages(String layout) {
