@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The processes that {@code /proc} lists; none on a system without it. */
 final class ProcessTable {
@@ -30,7 +31,9 @@ final class ProcessTable {
     /** The bytes that it holds and that no file backs. Zero if it has ended. */
     static long memory(String pid) {
         try {
-            return Files.readAllLines(Path.of("/proc", pid, "status"), StandardCharsets.ISO_8859_1).stream()
+            // A process chooses its own name, in which the kernel escapes line feeds but not carriage returns.
+            return Stream.of(Files.readString(Path.of("/proc", pid, "status"), StandardCharsets.ISO_8859_1)
+                            .split("\n"))
                     .filter(line -> line.startsWith("RssAnon:") || line.startsWith("RssShmem:"))
                     .mapToLong(line ->
                             Long.parseLong(line.substring(line.indexOf(':') + 1, line.length() - "kB".length())
