@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -62,10 +63,13 @@ final class Excerpt {
         Map<Boolean, List<String>> byBeingNamed = reached.stream()
                 .filter(path -> !kept.contains(path))
                 .sorted(Comparator.comparingLong(tree::size))
-                .collect(Collectors.partitioningBy(path -> names.contains(path.substring(path.lastIndexOf('/') + 1))));
+                .collect(Collectors.partitioningBy(path -> names.contains(lastPart(path))));
         List<String> named = byBeingNamed.getOrDefault(true, List.of());
+        Map<Boolean, List<String>> byBeingHinted =
+                byBeingNamed.getOrDefault(false, List.of()).stream().collect(Collectors.partitioningBy(this::isHinted));
         keep(named, ROOM_FOR_NAMED);
-        keep(byBeingNamed.getOrDefault(false, List.of()), ROOM_FOR_OTHERS);
+        keep(byBeingHinted.getOrDefault(true, List.of()), ROOM_FOR_NAMED);
+        keep(byBeingHinted.getOrDefault(false, List.of()), ROOM_FOR_OTHERS);
 
         FileTree.Builder excerpt = new FileTree.Builder("the stored source", Limits.DEFAULT);
         excerpt.addAll(
@@ -76,6 +80,19 @@ final class Excerpt {
                 .filter(path -> !kept.contains(path))
                 .forEach(path -> excerpt.add(path, FileTree.Kind.FILE, new byte[0]));
         return excerpt.build();
+    }
+
+    /** Whether a computed path or a pattern may name it: the text has its folder's name, or the end of its own. */
+    private boolean isHinted(String path) {
+        String name = lastPart(path);
+        return names.contains(lastPart(TreePath.parent(path)))
+                || IntStream.range(1, name.length())
+                        .filter(start -> "._-".indexOf(name.charAt(start)) >= 0)
+                        .anyMatch(start -> names.contains(name.substring(start)));
+    }
+
+    private static String lastPart(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
     }
 
     private void visit(String path) {

@@ -55,6 +55,21 @@ class ExcerptTest {
     }
 
     @Test
+    void filesWithComputedNamesAreNotCrowdedOut() {
+        Map<String, String> all = new HashMap<>();
+        all.put("main.tf", """
+                locals { a = yamldecode(file("${var.env}.yaml")) }
+                locals { b = [for name in var.boards : file("${path.module}/boards/${name}")] }
+                """);
+        Stream.of("prod.yaml", "boards/one.json", "boards/two.json")
+                .forEach(path -> all.put(path, "x".repeat(700 << 10)));
+        Stream.of("a", "b", "c").forEach(name -> all.put("app/" + name + ".js", "x".repeat(400 << 10)));
+        assertThat(Excerpt.of(tree(all), "", "").paths())
+                .contains("prod.yaml", "boards/one.json", "boards/two.json")
+                .doesNotContain("app/c.js");
+    }
+
+    @Test
     void whatIsInReachIsBounded() {
         FileTree excerpt = Excerpt.of(
                 tree(Map.of(
