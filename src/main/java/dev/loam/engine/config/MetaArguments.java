@@ -74,7 +74,7 @@ final class MetaArguments {
                                     "The condition refers to nothing, so it checks nothing.");
                 }
                 content.expression("error_message")
-                        .ifPresent(message -> conditions.add(new Condition(condition, message, block.header())));
+                        .ifPresent(message -> conditions.add(new Condition(condition, message)));
             });
         }
         return List.copyOf(conditions);

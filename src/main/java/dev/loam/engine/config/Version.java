@@ -1,6 +1,5 @@
 package dev.loam.engine.config;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,14 +13,7 @@ public record Version(long major, long minor, long patch, String prerelease, Str
     private static final Pattern FORM = Pattern.compile(
             "v?([0-9]{1,18})(?:\\.([0-9]{1,18}))?(?:\\.([0-9]{1,18}))?(?:-([0-9A-Za-z.-]+))?(?:\\+([0-9A-Za-z.-]+))?");
 
-    /** Throws a {@link DiagnosticException} on bad text. Missing parts are zero. */
-    public static Version parse(String text) {
-        return tryParse(text)
-                .orElseThrow(
-                        () -> Diagnostic.error("Invalid version", "\"" + text + "\" is not a version such as 1.2.0.")
-                                .exception());
-    }
-
+    /** Missing parts are zero. */
     public static Optional<Version> tryParse(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches()) {

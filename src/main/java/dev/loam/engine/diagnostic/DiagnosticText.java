@@ -25,12 +25,6 @@ public final class DiagnosticText {
         return writer.text.toString();
     }
 
-    /** One line for conditions, events and logs. It leaves out the source, which their readers may have no right to see. */
-    public static String brief(Diagnostic diagnostic) {
-        String values = diagnostic.values().isEmpty() ? "" : " (" + String.join("; ", diagnostic.values()) + ")";
-        return harmless((diagnostic + values).replaceAll("\\s++", " ").strip());
-    }
-
     private void write(Diagnostic diagnostic) {
         text.append(diagnostic.isError() ? styled(RED, "Error: ") : styled(YELLOW, "Warning: "))
                 .append(styled(BOLD, harmless(diagnostic.summary())))

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An error of evaluation. Most are dropped by {@code try} or an untaken branch, so the message is built late. */
 sealed interface Problem {
-    SourceRange range();
-
     List<Diagnostic> diagnostics();
 
     /** Without anything that could quote a value. The elements of a hidden collection carry no marks of their own. */

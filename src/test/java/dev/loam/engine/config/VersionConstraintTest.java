@@ -11,6 +11,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VersionConstraintTest {
+    private static Version parse(String text) {
+        return Version.tryParse(text).orElseThrow();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             1.2              | 1.2.0       | true  | true
@@ -32,9 +36,9 @@ class VersionConstraintTest {
             >= 1             | 2.1.0-beta1 | false | false
             """)
     void allows(String constraint, String version, boolean asProvider, boolean asModule) {
-        assertThat(VersionConstraint.ofProvider(constraint).allows(Version.parse(version)))
+        assertThat(VersionConstraint.ofProvider(constraint).allows(parse(version)))
                 .isEqualTo(asProvider);
-        assertThat(VersionConstraint.ofModule(constraint).allows(Version.parse(version)))
+        assertThat(VersionConstraint.ofModule(constraint).allows(parse(version)))
                 .isEqualTo(asModule);
     }
 
@@ -47,8 +51,7 @@ class VersionConstraintTest {
 
     @Test
     void onlyModulesTakeAPrefix() {
-        assertThat(VersionConstraint.ofModule("v1.2.0").allows(Version.parse("1.2.0")))
-                .isTrue();
+        assertThat(VersionConstraint.ofModule("v1.2.0").allows(parse("1.2.0"))).isTrue();
         assertThatThrownBy(() -> VersionConstraint.ofProvider("v1.2.0")).hasMessageContaining("without the \"v\"");
     }
 
@@ -62,7 +65,7 @@ class VersionConstraintTest {
                                 "1.0.0-alpha.x",
                                 "1.0.0",
                                 "1.0.10")
-                        .map(Version::parse)
+                        .map(VersionConstraintTest::parse)
                         .toList())
                 .isSorted();
     }

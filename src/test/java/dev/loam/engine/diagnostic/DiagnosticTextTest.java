@@ -29,8 +29,6 @@ class DiagnosticTextTest {
                 A number is required.
                 """);
         assertThat(DiagnosticText.render(error, true)).contains("\033[1;4mvar.x\033[0m");
-        assertThat(DiagnosticText.brief(error))
-                .isEqualTo("main.tf:2: a.b[0]: Invalid operand: A number is required. (var.x is true)");
     }
 
     @Test
@@ -47,6 +45,5 @@ class DiagnosticTextTest {
     void controlCharactersAreHarmless() {
         Diagnostic error = at("a = \"\033[2J\" + 1", "1").about("a\nb").withValues(List.of("\007"));
         assertThat(DiagnosticText.render(error, false)).contains("\\u001b[2J", "a\\u000ab", "\\u0007");
-        assertThat(DiagnosticText.brief(Diagnostic.warning("a\033", "b\r\nc"))).isEqualTo("a\\u001b: b c");
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.engine.diagnostic.Cancellation;
 import dev.loam.engine.diagnostic.Diagnostic;
-import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.SourceFile;
 import dev.loam.engine.value.Mark;
@@ -72,7 +71,7 @@ class EvaluatorTest {
         for (Mark mark : Mark.values()) {
             for (String expression : expressions) {
                 assertThat(errors(expression, "{ hunter2 = \"hunter3\" }", Set.of(mark)))
-                        .extracting(DiagnosticText::brief)
+                        .extracting(error -> error + " " + error.values())
                         .as(expression)
                         .noneMatch(text -> text.contains("hunter2") || text.contains("hunter3"));
             }

@@ -6,7 +6,6 @@ import static dev.loam.engine.schema.Schema.Flag.REQUIRED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.engine.diagnostic.Diagnostic;
-import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Diagnostics;
 import dev.loam.engine.diagnostic.SourceRange;
 import dev.loam.engine.hcl.Body;
@@ -183,7 +182,7 @@ class DecodedBodyTest {
             diagnostics.attempt(() -> evaluate(dynamic("outer", "local.secret", content)));
             assertThat(diagnostics.toList())
                     .singleElement()
-                    .extracting(DiagnosticText::brief)
+                    .extracting(error -> error + " " + error.values())
                     .asString()
                     .doesNotContain("hunter2");
         }
