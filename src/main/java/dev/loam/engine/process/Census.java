@@ -43,7 +43,15 @@ final class Census {
     private void watch() {
         while (keepWatching()) {
             LockSupport.parkNanos(INTERVAL.toNanos());
-            watches.forEach(watch -> watch.look(runsBySession));
+            for (Watch watch : watches) {
+                try {
+                    watch.look(runsBySession);
+                } catch (RuntimeException fault) {
+                    // All runs' limits depend on this thread.
+                    System.getLogger(Census.class.getName())
+                            .log(System.Logger.Level.WARNING, "A limit was not checked", fault);
+                }
+            }
         }
     }
 }
