@@ -191,7 +191,7 @@ class DeletionTest {
                 .isEqualTo(lineage);
 
         stacks.inline("pruned", roles.of("pruned"), Roles.SPEC).await(Reasons.STATE_LOST);
-        assertThat(pruned.annotate(Annotations.ACCEPT_STATE, "restore")
+        assertThat(pruned.annotate(Annotations.ACCEPT_STATE, "Restore-2")
                         .await(Reasons.UP_TO_DATE)
                         .state()
                         .resources())

@@ -55,10 +55,14 @@ record KeptCopies(StateReader reader) {
         copyRecoveries(listed, SideObjects.beside(site()), refuge());
     }
 
-    /** The newest copy that has something that this snapshot lacks. */
+    /** The newest copy that has something that this snapshot and the other copies lack. */
     Optional<KeptCopy> beyond(Snapshot snapshot) {
-        return copies(site().refuge().list())
+        List<KubeObject> kept = site().refuge().list();
+        return copies(kept)
                 .filter(copy -> !supersedes(snapshot, copy))
+                .filter(copy -> copies(kept)
+                        .noneMatch(other -> other.serial() > copy.serial()
+                                && supersedes(Snapshot.NONE.withVersion(other.lineage(), other.serial()), copy)))
                 .max(Comparator.comparing(HistoryEntry::savedAt))
                 .map(copy -> new KeptCopy(
                         site().settings().operatorNamespace(),
@@ -98,10 +102,17 @@ record KeptCopies(StateReader reader) {
         return hasRecoveries;
     }
 
-    void decline() {
-        site().refuge().list().stream()
-                .filter(object -> Part.COPY.is(object) || Part.RECOVERY.is(object))
-                .forEach(object -> refuge().delete(object.name()));
+    /** Its earlier versions go with it, and the recovered results with the last copy. */
+    void decline(KeptCopy declined) {
+        supersededBy(
+                        Snapshot.NONE.withVersion(declined.lineage(), declined.serial()),
+                        site().refuge().list())
+                .forEach(refuge()::delete);
+        refuge().delete(declined.name());
+        List<KubeObject> left = site().refuge().list();
+        if (left.stream().noneMatch(Part.COPY::is)) {
+            left.stream().filter(Part.RECOVERY::is).forEach(recovery -> refuge().delete(recovery.name()));
+        }
     }
 
     /** Once the state's namespace has let go of it: deletes the chunks that were staged here for objects there. */

@@ -125,9 +125,9 @@ public final class StateStore {
         }
     }
 
-    /** Removes the kept copy for good. */
-    public void declineKeptCopy() {
-        new KeptCopies(reader).decline();
+    /** Removes it for good. A copy of another lineage stays. */
+    public void declineKeptCopy(KeptCopy copy) {
+        new KeptCopies(reader).decline(copy);
     }
 
     /** The finalizer is there for a namespace's deletion. It does not stand in the way of a person's. */

@@ -17,6 +17,7 @@ import dev.loam.kube.state.StateStore;
 import dev.loam.kube.state.StoredState;
 import dev.loam.operator.report.RunFailure;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +48,14 @@ record StateGuard(RunContext context, StateStore store, Passphrases passphrases)
         if (copy.isPresent() && answer.isEmpty()) {
             throw askAbout(copy.get(), found);
         }
-        if (copy.isPresent() && answer.orElseThrow().startsWith(RESTORE)) {
+        if (copy.isPresent()
+                && answer.orElseThrow().strip().toLowerCase(Locale.ROOT).startsWith(RESTORE)) {
             turnHere(Snapshot.NONE);
             store.restoreKeptCopy();
         } else {
             StateSummary known = lastSeen();
             judge(found, known, answer);
-            copy.ifPresent(_ -> store.declineKeptCopy());
+            copy.ifPresent(store::declineKeptCopy);
             turnHere(known == null || known.lineage() == null ? Snapshot.NONE : found.snapshot());
             if (!found.exists()) {
                 return found;

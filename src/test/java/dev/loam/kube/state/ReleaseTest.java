@@ -69,6 +69,33 @@ class ReleaseTest extends StoreFixture {
     }
 
     @Test
+    void offersTheLatestVersionAlthoughAnEarlierOneWasCopiedLater() {
+        create(store(), "a");
+        Secret older = secret(NAME);
+        Snapshot newer = create(store(), "b");
+        store().release();
+        client.resource(secret(NAME))
+                .edit(secret -> secret.edit().withData(older.getData()).build());
+        store().read();
+        store().release();
+
+        assertThat(store().keptCopy(Snapshot.NONE)).map(KeptCopy::serial).contains(newer.serial());
+    }
+
+    @Test
+    void discardsOnlyTheCopyThatWasOffered() {
+        Snapshot first = create(store(), "a");
+        store().release();
+        client.resource(secret(NAME)).delete();
+        create(store(), "b");
+        store().release();
+
+        store().declineKeptCopy(store().keptCopy(Snapshot.NONE).orElseThrow());
+
+        assertThat(store().keptCopy(Snapshot.NONE)).map(KeptCopy::lineage).contains(first.lineage());
+    }
+
+    @Test
     void waitsForACopyThatIsRefusedButNotForAnOperatorNamespaceThatIsGone() {
         create(store(), "a");
         try (FaultProxy proxy = new FaultProxy(cluster)) {
