@@ -191,6 +191,10 @@ class DeletionTest {
                 .isEqualTo(lineage);
 
         stacks.inline("pruned", roles.of("pruned"), Roles.SPEC).await(Reasons.STATE_LOST);
+        pruned.patch("state: {lineage: other}").await(Reasons.STATE_LOST);
+        pruned.annotate(Annotations.ACCEPT_STATE, "restore")
+                .await("a refusal", status -> message(status).contains("was not restored"));
+        pruned.patch("state: {lineage: null}").await(Reasons.STATE_LOST);
         assertThat(pruned.annotate(Annotations.ACCEPT_STATE, "Restore-2")
                         .await(Reasons.UP_TO_DATE)
                         .state()

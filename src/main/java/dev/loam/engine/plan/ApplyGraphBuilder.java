@@ -84,7 +84,7 @@ final class ApplyGraphBuilder {
                 .toList();
         return declared.isEmpty()
                 ? Set.of()
-                : steps.build(ApplyGraphBuilder::cycles).withAncestors(declared);
+                : steps.copy().build(ApplyGraphBuilder::cycles).withAncestors(declared);
     }
 
     private void evaluate(Vertex vertex) {

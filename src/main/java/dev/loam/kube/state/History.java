@@ -61,9 +61,7 @@ record History(Site site) {
         }
     }
 
-    void trim() {
-        entries().stream()
-                .skip(site.spec().history())
-                .forEach(entry -> SideObjects.beside(site).delete(entry.name()));
+    void trim(int kept) {
+        entries().stream().skip(kept).forEach(entry -> SideObjects.beside(site).delete(entry.name()));
     }
 }

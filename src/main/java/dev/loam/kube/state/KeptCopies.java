@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 record KeptCopies(StateReader reader) {
     private static final String ORIGIN = "loam.dev/copy-of";
 
-    /** Takes the place of the copies of earlier versions. A state that is known to be empty gets none. */
-    void keep(Head head) {
+    /** Takes the place of the copies of earlier versions. A state that is known to be empty gets none, unless recovered results wait. */
+    void keep(Head head, boolean hasRecoveries) {
         byte[] payload;
         try {
             payload = reader.payload(head).bytes();
@@ -33,7 +33,7 @@ record KeptCopies(StateReader reader) {
         String key = Names.sha256(Sha256.of(payload) + head.object().encoded(Notes.KEY))
                 .substring(0, 10);
         String name = site().refuge().name(Part.COPY, key);
-        boolean isEmpty = contents.filter(Contents::isEmpty).isPresent();
+        boolean isEmpty = !hasRecoveries && contents.filter(Contents::isEmpty).isPresent();
         if (!isEmpty) {
             UnaryOperator<KubeObject> describe = HistoryEntry.describing(snapshot, "released");
             refuge().store(
@@ -102,12 +102,19 @@ record KeptCopies(StateReader reader) {
         return hasRecoveries;
     }
 
-    /** Its earlier versions go with it, and the recovered results with the last copy. */
+    /** It goes to the history, in case that was a mistake. Its earlier versions are deleted, and the recovered results with the last copy. */
     void decline(KeptCopy declined) {
-        supersededBy(
-                        Snapshot.NONE.withVersion(declined.lineage(), declined.serial()),
-                        site().refuge().list())
-                .forEach(refuge()::delete);
+        Snapshot version = Snapshot.NONE.withVersion(declined.lineage(), declined.serial());
+        refuge().load(declined.name())
+                .ifPresent(copy -> SideObjects.beside(site())
+                        .store(
+                                Part.HISTORY,
+                                declined.serial() + "-"
+                                        + Sha256.of(copy.payload()).substring(0, 10),
+                                copy.payload(),
+                                HistoryEntry.describing(version, "declined copy")));
+        SideObjects.beside(site()).resealAll(site().drawer(StateKind.SECRET).list());
+        supersededBy(version, site().refuge().list()).forEach(refuge()::delete);
         refuge().delete(declined.name());
         List<KubeObject> left = site().refuge().list();
         if (left.stream().noneMatch(Part.COPY::is)) {

@@ -33,10 +33,13 @@ public final class LockedState implements AutoCloseable {
 
         this.listed = site.drawer(StateKind.SECRET).list();
         new Upkeep(reader, lock, writer).run(listed);
-        boolean isNewlyProtected =
-                !read.head().object().isProtected() && writer.head().object().isProtected();
-        boolean hasMoreRecoveries = isNewlyProtected
-                && new KeptCopies(reader).retire(writer.contents().snapshot());
+        KubeObject head = writer.head().object();
+        boolean mayHaveCopies = site.isOwner()
+                && head.isProtected()
+                && !head.isBeingDeleted()
+                && !head.annotation(Head.RECOVERY).isEmpty();
+        boolean hasMoreRecoveries =
+                mayHaveCopies && new KeptCopies(reader).retire(writer.contents().snapshot());
         this.conflicts = new Recoveries(site)
                 .merge(writer, hasMoreRecoveries ? site.drawer(StateKind.SECRET).list() : listed);
     }
@@ -144,7 +147,9 @@ public final class LockedState implements AutoCloseable {
                 writer.remember();
                 if (writer.hasNewSerial()) {
                     addToHistory(operation, List.of());
-                    Log.attempt("trim the history of " + site.name(), new History(site)::trim);
+                    // What a push or a restore has just replaced may exist nowhere else.
+                    int kept = Math.max(site.spec().history(), recorders.isEmpty() ? 2 : 0);
+                    Log.attempt("trim the history of " + site.name(), () -> new History(site).trim(kept));
                 }
             }
         } finally {

@@ -58,7 +58,7 @@ record Release(StateReader reader) {
     private void keepCopies(List<Head> heads, List<KubeObject> secrets, boolean isTerminating) {
         KeptCopies copies = new KeptCopies(reader);
         try {
-            heads.forEach(copies::keep);
+            heads.forEach(head -> copies.keep(head, secrets.stream().anyMatch(Part.RECOVERY::is)));
             copies.keepRecoveries(secrets);
         } catch (StateException failure) {
             String problem = "No copy of %s could be kept in the operator's namespace. %s"

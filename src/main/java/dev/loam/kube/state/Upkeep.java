@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** What is put in order whenever a state is locked. Each step can be repeated after a crash. */
@@ -57,7 +56,10 @@ record Upkeep(StateReader reader, StateLock lock, HeadWriter writer) {
                 site().shelf(StateKind.SECRET).changeMetadata(object.name(), latest -> latest.withProtection(true));
             }
         }
-        writer.changeMetadata(UnaryOperator.identity());
+        // The flag keeps upkeep due until the copies of a released state, and the results kept with them, are dealt
+        // with.
+        boolean wasReleased = !head.isProtected() && !head.isBeingDeleted();
+        writer.changeMetadata(latest -> wasReleased ? latest.withAnnotation(Head.RECOVERY, lock.id()) : latest);
     }
 
     private KubeObject claimPiece(KubeObject piece) {

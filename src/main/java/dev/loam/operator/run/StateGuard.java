@@ -50,6 +50,7 @@ record StateGuard(RunContext context, StateStore store, Passphrases passphrases)
         }
         if (copy.isPresent()
                 && answer.orElseThrow().strip().toLowerCase(Locale.ROOT).startsWith(RESTORE)) {
+            checkLineage(copy.get());
             turnHere(Snapshot.NONE);
             store.restoreKeptCopy();
         } else {
@@ -163,6 +164,15 @@ record StateGuard(RunContext context, StateStore store, Passphrases passphrases)
                         .equals(backend.arguments().get("secret_suffix"))
                 && Value.of(context.stack.namespace())
                         .equals(backend.arguments().getOrDefault("namespace", Value.of("default")));
+    }
+
+    private void checkLineage(KeptCopy copy) {
+        String wanted = Objects.toString(context.stack.getSpec().state().lineage(), "");
+        if (!wanted.isEmpty() && !wanted.equals(copy.lineage())) {
+            throw lost(
+                    "spec.state.lineage is %s, but the copy has the lineage %s, so it was not restored. Correct spec.state.lineage, or discard the copy."
+                            .formatted(wanted, copy.lineage()));
+        }
     }
 
     private void checkLineage(StoredState stored) {

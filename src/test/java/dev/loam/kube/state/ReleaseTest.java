@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.engine.state.Snapshot;
+import dev.loam.engine.state.States;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -40,6 +41,35 @@ class ReleaseTest extends StoreFixture {
 
         stores.open(encrypted).read();
         assertThat(inOperatorNamespace()).isEmpty();
+    }
+
+    @Test
+    void aCopyIsRetiredAlthoughTheFirstAttemptFailed() {
+        create(store(), "a");
+        store().release();
+        try (FaultProxy proxy = new FaultProxy(cluster)) {
+            proxy.always("DELETE .*/namespaces/default/.*", FaultProxy.Fault.FORBIDDEN);
+            assertThatThrownBy(stores(proxy.client(), PATIENCE).open(spec())::read)
+                    .isInstanceOf(StateException.Unavailable.class);
+        }
+
+        assertThat(store().read().recoveryWaits()).isFalse();
+        assertThat(inOperatorNamespace()).isEmpty();
+    }
+
+    @Test
+    void whatARestoreReplacesIsKeptEvenWithoutAHistory() {
+        StateStore store = stores.open(
+                new StateSpec(namespace, "default", "app", StateKind.SECRET, 0, Passphrases.NONE, spec().owner()));
+        create(store, "a");
+        create(store, "b");
+        store.release();
+        client.resource(secret(NAME)).delete();
+        Snapshot unrelated = create(store, "c");
+
+        store.restoreKeptCopy();
+
+        assertThat(store.repair().history()).map(store.repair()::read).containsExactly(unrelated);
     }
 
     @Test
@@ -93,6 +123,9 @@ class ReleaseTest extends StoreFixture {
         store().declineKeptCopy(store().keptCopy(Snapshot.NONE).orElseThrow());
 
         assertThat(store().keptCopy(Snapshot.NONE)).map(KeptCopy::lineage).contains(first.lineage());
+        assertThat(store().repair().history().getFirst().cause()).isEqualTo("declined copy");
+        assertThat(States.names(store().repair().read(store().repair().history().getFirst())))
+                .containsExactly("b");
     }
 
     @Test
