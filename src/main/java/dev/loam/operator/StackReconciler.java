@@ -54,7 +54,7 @@ public final class StackReconciler implements Reconciler<Stack>, Cleaner<Stack> 
 
     @Override
     public List<EventSource<?, Stack>> prepareEventSources(EventSourceContext<Stack> context) {
-        return List.of(new Wakeups(context.getPrimaryCache(), watches, turns, this::forget));
+        return List.of(new Wakeups(watches, turns, this::forget));
     }
 
     @Override

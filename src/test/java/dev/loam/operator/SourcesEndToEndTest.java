@@ -173,6 +173,12 @@ class SourcesEndToEndTest {
                     .await("the upgrade", status -> word(status).equals("second"));
         }
         mirror.close();
+        stacks.configMap("words", Map.of("word", "before"));
+        TestStack reader = stacks.inline(
+                "reader",
+                "variable \"word\" {}\noutput \"word\" { value = var.word }",
+                "varsFrom: [{configMapRef: {name: words}}]");
+        reader.awaitReady();
         operator.restart();
 
         StackStatus checked = stack.check();
@@ -181,6 +187,11 @@ class SourcesEndToEndTest {
                 .isTrue();
         stack.patch("source: {overlay: {outputs.tf: 'output \"word\" { value = upper(local.word) }'}}");
         assertThat(word(stack.awaitReady())).isEqualTo("SECOND");
+
+        stacks.configMap("words", Map.of("word", "after"));
+        reader.await(
+                "a run for an input that changed after the restart",
+                status -> word(status).equals("after"));
     }
 
     @Test

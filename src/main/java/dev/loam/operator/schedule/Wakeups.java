@@ -4,30 +4,25 @@ import dev.loam.api.Stack;
 import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
-import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** Wakes the Stacks that a changed object may matter to. Whether one then runs is up to its {@link Schedule}. */
 public final class Wakeups extends AbstractEventSource<Void, Stack> implements ResourceEventAware<Stack> {
-    private static final String INDEX = "watched";
-
-    private final IndexerResourceCache<Stack> stacks;
+    private final Interests interests = new Interests();
     private final Watches watches;
     private final Turns turns;
     private final Consumer<Stack> left;
 
     /** @param left is told of a Stack that is gone, or has moved to another shard */
-    public Wakeups(IndexerResourceCache<Stack> stacks, Watches watches, Turns turns, Consumer<Stack> left) {
+    public Wakeups(Watches watches, Turns turns, Consumer<Stack> left) {
         super(Void.class, "inputs");
-        this.stacks = stacks;
+
         this.watches = watches;
         this.turns = turns;
         this.left = left;
-        stacks.addIndexer(INDEX, Wakeups::interests);
     }
 
     @Override
@@ -43,7 +38,13 @@ public final class Wakeups extends AbstractEventSource<Void, Stack> implements R
     }
 
     @Override
+    public void onResourceCreated(Stack stack) {
+        follow(stack);
+    }
+
+    @Override
     public void onResourceUpdated(Stack now, Stack before) {
+        follow(now);
         if (!Signatures.ownPart(now).equals(Signatures.ownPart(before))) {
             turns.promote(ResourceID.fromResource(now));
         }
@@ -55,6 +56,7 @@ public final class Wakeups extends AbstractEventSource<Void, Stack> implements R
 
     @Override
     public void onResourceDeleted(Stack stack) {
+        interests.forget(ResourceID.fromResource(stack));
         left.accept(stack);
     }
 
@@ -65,27 +67,26 @@ public final class Wakeups extends AbstractEventSource<Void, Stack> implements R
 
     private void changed(Watched object) {
         if (!watches.isBusy(object)) {
-            stacks.byIndex(INDEX, object.toString()).forEach(this::wake);
+            interests.in(object).forEach(this::wake);
         }
         if (object.kind().equals(Watched.STACK)) {
-            stacks.byIndex(INDEX, Watched.anyStack(object.namespace()).toString()).stream()
-                    .filter(stack -> !stack.name().equals(object.name()))
+            interests.in(Watched.anyStack(object.namespace())).stream()
+                    .filter(stack -> !stack.getName().equals(object.name()))
                     .forEach(this::wake);
         }
     }
 
-    private void wake(Stack stack) {
-        ResourceID id = ResourceID.fromResource(stack);
+    private void wake(ResourceID id) {
         turns.promote(id);
         getEventHandler().handleEvent(new Event(id));
     }
 
-    private static List<String> interests(Stack stack) {
-        List<Watched> all = new ArrayList<>(Watched.inputs(stack));
+    private void follow(Stack stack) {
+        Set<Watched> all = new HashSet<>(Watched.inputs(stack));
         all.add(Watched.state(stack));
         if (stack.isMarkedForDeletion()) {
             all.add(Watched.anyStack(stack.namespace()));
         }
-        return all.stream().map(Watched::toString).toList();
+        interests.set(ResourceID.fromResource(stack), all);
     }
 }
