@@ -20,6 +20,9 @@ import java.util.concurrent.TimeUnit;
 final class Launch {
     private static final String COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
+    /** The size of an executable whose heap is small enough to grow fivefold. */
+    private static final long SMALL_PROVIDER = 64 << 20;
+
     private final Plugins plugins;
     private final ProviderPackage unpacked;
     private final Children children;
@@ -137,7 +140,7 @@ final class Launch {
     private Map<String, String> environment(Path temporaryFolder, Optional<MutualTls> tls) {
         Map<String, String> added = new HashMap<>();
         // A short life is better spent on less collecting, and in the sandbox Go cannot see the container's CPU limit.
-        added.put("GOGC", "200");
+        added.put("GOGC", unpacked.executable().toFile().length() < SMALL_PROVIDER ? "400" : "200");
         added.put("GOMAXPROCS", Integer.toString(Runtime.getRuntime().availableProcessors()));
         added.keySet().removeAll(children.context().environment().keySet());
         if (!wantsLogs()) {
