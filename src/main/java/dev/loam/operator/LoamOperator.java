@@ -13,6 +13,7 @@ import dev.loam.kube.state.StateOwner;
 import dev.loam.kube.state.StateStores;
 import dev.loam.operator.policy.Digest;
 import dev.loam.operator.report.Metrics;
+import dev.loam.operator.report.Repeater;
 import dev.loam.operator.run.Runner;
 import dev.loam.operator.run.Services;
 import dev.loam.operator.schedule.MemoryBudget;
@@ -56,6 +57,7 @@ final class LoamOperator {
     private final Operator operator;
     private final Optional<Leadership> leadership;
     private final Runnable exit;
+    private final Repeater heapKeeper = new Repeater(HeapKeeper.PERIOD, HeapKeeper.ofThisProcess());
     private volatile boolean running;
 
     /** @param exit begins the end of the process, and returns at once */
@@ -157,6 +159,7 @@ final class LoamOperator {
         leadership.ifPresent(Leadership::resign);
         watches.close();
         engine.close();
+        heapKeeper.close();
     }
 
     boolean isLive() {
