@@ -284,7 +284,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djava.util.logging.manager=org.jboss.logmanager.LogManager -Dloam.shortLivedOperators=true</argLine>
           <failIfNoTests>true</failIfNoTests>
           <!-- The end-to-end tests mostly wait, so two at a time nearly halve the run. -->
           <forkCount>2</forkCount>

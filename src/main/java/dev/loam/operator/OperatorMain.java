@@ -6,6 +6,7 @@ import io.quarkus.runtime.QuarkusApplication;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Starts Quarkus, which serves {@code /healthz}, {@code /readyz} and {@code /metrics} and runs the operator. */
@@ -24,7 +25,14 @@ public final class OperatorMain {
         // The SDK would add a dozen fields of its own to each log line.
         System.setProperty(Utils.USE_MDC_ENV_KEY, "false");
         AtomicInteger exitCode = new AtomicInteger();
-        Quarkus.run((Class<? extends QuarkusApplication>) null, (code, _) -> exitCode.set(code));
+        Quarkus.run((Class<? extends QuarkusApplication>) null, (code, failure) -> {
+            exitCode.set(code);
+            // Given this handler, Quarkus says nothing of a failed start, and its log is closed by now.
+            if (failure != null) {
+                System.err.println("The operator cannot start on " + settings.http() + ". "
+                        + ExceptionUtils.getRootCauseMessage(failure));
+            }
+        });
         return exitCode.get();
     }
 

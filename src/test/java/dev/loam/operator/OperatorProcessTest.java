@@ -9,13 +9,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loam.api.Reasons;
 import dev.loam.testing.Cleanup;
+import dev.loam.testing.Command;
 import dev.loam.testing.ControlPlane;
 import dev.loam.testing.Http;
 import dev.loam.testing.OperatorProcess;
 import dev.loam.testing.Stacks;
 import dev.loam.testing.TestStack;
+import dev.loam.testing.Tools;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,6 +59,29 @@ class OperatorProcessTest {
     @AfterAll
     static void stopControlPlane() {
         cluster.close();
+    }
+
+    @Test
+    void saysWhyItCannotStartOnAPortThatIsTaken() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String address = "127.0.0.1:" + taken.getLocalPort();
+            Command operator = Command.run(
+                    Cleanup.folder("operator"),
+                    Map.of(
+                            "KUBECONFIG",
+                            OperatorProcess.identity(ControlPlane.shared()).toString()),
+                    Tools.loam(),
+                    "operator",
+                    "--http",
+                    address,
+                    "--data-dir",
+                    "data",
+                    "--watch-namespaces",
+                    ControlPlane.shared().newNamespace());
+
+            assertThat(operator.exitCode()).isOne();
+            assertThat(operator.err()).contains("The operator cannot start on " + address, "Bind");
+        }
     }
 
     @Test

@@ -12,6 +12,9 @@ public final class OperatorProcess implements AutoCloseable {
     public static final String NAMESPACE = "loam-system";
     public static final String SERVICE_ACCOUNT = "loam";
 
+    /** A test's operator ends before compiling pays off. */
+    private static final String LITTLE_COMPILING = "-XX:TieredStopAtLevel=1 -XX:Tier0InvokeNotifyFreqLog=7";
+
     private static final Map<ControlPlane, Path> IDENTITIES = new WeakHashMap<>();
 
     private final Path log;
@@ -40,6 +43,9 @@ public final class OperatorProcess implements AutoCloseable {
         log = folder.resolve("operator.log");
         environment.put("LOAM_HTTP", "127.0.0.1:" + Ports.free());
         environment.put("LOAM_DATA_DIR", folder.resolve("data").toString());
+        if (Boolean.getBoolean("loam.shortLivedOperators")) {
+            environment.put("LOAM_JAVA_OPTS", LITTLE_COMPILING);
+        }
         environment.putAll(extraEnvironment);
         environment.computeIfAbsent("KUBECONFIG", _ -> identity(cluster).toString());
         line.addAll(List.of(options));

@@ -19,6 +19,7 @@ final class RestrictedLaunch {
     private static final int PR_SET_NO_NEW_PRIVS = 38;
     private static final int CAPABILITY_VERSION_3 = 0x20080522;
     private static final int SET_MODE_FILTER = 1;
+    private static final int IN_A_TABLE_OF_ITS_OWN = 2;
     /** A listener, and no slowing of the child against speculation, which older kernels would add. */
     private static final int FILTER_FLAGS = 8 | 4;
 
@@ -123,8 +124,12 @@ final class RestrictedLaunch {
                 arena.allocateFrom(ValueLayout.JAVA_INT, CAPABILITY_VERSION_3, 0)
                         .address(),
                 arena.allocate(ValueLayout.JAVA_INT, 6).address());
-        listener.add(Linux.require(Syscall.SECCOMP, SET_MODE_FILTER, FILTER_FLAGS, header.address()));
+        long notices = Linux.require(Syscall.SECCOMP, SET_MODE_FILTER, FILTER_FLAGS, header.address());
+        listener.add(notices);
         ruleset.restrictThisThread();
+        // With a copy of the listener, a child whose Loam is killed would wait for ever for its first answer, and hold
+        // all of Loam's files.
+        Linux.require(Syscall.CLOSE_RANGE, notices, notices, IN_A_TABLE_OF_ITS_OWN);
     }
 
     private static long attributes(Arena arena) throws IOException {
