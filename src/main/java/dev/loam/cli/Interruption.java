@@ -42,9 +42,9 @@ public final class Interruption {
         }
     }
 
-    /** Halts, because all is closed by now, and {@code System.exit} would start the logging system just to tell it so. */
+    /** Runs no shutdown hook, because all is closed by now. */
     static void exit(int code) {
         EXIT_CODE.complete(code);
-        Runtime.getRuntime().halt(code);
+        Exit.now(code);
     }
 }

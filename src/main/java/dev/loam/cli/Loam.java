@@ -145,6 +145,7 @@ public final class Loam {
         }
         if (!(parsed.subcommand().commandSpec().userObject() instanceof OperatorCommand)) {
             Logger.getLogger("").setLevel(Level.OFF);
+            Exit.prepare();
         }
         return new CommandLine.RunLast().execute(parsed);
     }

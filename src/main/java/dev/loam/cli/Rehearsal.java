@@ -1,13 +1,21 @@
 package dev.loam.cli;
 
-/** Runs several commands in one JVM, from which the build makes the AOT cache. Each argument is a command line. */
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+
+/** Runs several commands in one JVM, from which the build makes an AOT cache. Each argument is a command line. */
 public final class Rehearsal {
     private Rehearsal() {}
 
-    public static void main(String[] commands) {
+    public static void main(String[] commands) throws IOException, GeneralSecurityException {
+        if (System.getenv("KUBECONFIG") != null) {
+            RehearsalCluster.start(Path.of(""));
+        }
         for (String command : commands) {
             Loam.run(command.split(" "));
         }
-        Interruption.exit(0);
+        // Not through Exit, since Java writes the cache as it ends.
+        Runtime.getRuntime().halt(0);
     }
 }

@@ -57,9 +57,26 @@ class ArchiveTest {
     }
 
     @Test
+    void aCommandOnAClusterFindsItsClassesInACache() throws IOException {
+        Path log = folder.resolve("classes.log");
+        Map<String, String> environment = Map.of(
+                "LOAM_JAVA_OPTS",
+                "-XX:AOTMode=on -Xlog:class+load:file=" + log,
+                "KUBECONFIG",
+                ControlPlane.shared().kubeconfig().toString());
+        Command command = Command.run(folder, environment, link, "state", "list", "absent");
+        assertThat(command.exitCode()).isEqualTo(1);
+        assertThat(command.err()).contains("No such Stack");
+        assertThat(Files.readAllLines(log))
+                .filteredOn(line -> line.matches(".*\\.(ServerHello|Http1xClientConnection|Shelf) .*"))
+                .hasSize(3)
+                .allMatch(line -> line.endsWith("shared objects file"));
+    }
+
+    @Test
     void aCacheThatDoesNotFitIsSilent() throws IOException {
         Path broken = Files.writeString(folder.resolve("broken.aot"), "not a cache");
-        Path cache = home.resolve("lib/loam.aot");
+        Path cache = home.resolve("lib/local.aot");
         Path good = Files.move(cache, folder.resolve("good.aot"));
         try {
             Files.copy(broken, cache);
