@@ -55,7 +55,7 @@ final class Journal {
                     .collect(Collectors.joining(",", "],\"" + REMOVED_FIELD + "\":[", "]}\n"))
                     .getBytes(UTF_8));
         });
-        boolean isWorthIt = changes.length <= LARGEST_CHANGES && written <= 4L * base.capacity();
+        boolean isWorthIt = changes.length <= LARGEST_CHANGES && written <= 2L * base.capacity();
         written += changes.length;
         return Optional.of(ByteBuffer.wrap(changes)).filter(_ -> isWorthIt);
     }

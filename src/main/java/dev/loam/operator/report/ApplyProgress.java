@@ -1,11 +1,13 @@
 package dev.loam.operator.report;
 
+import dev.loam.api.StackSpec;
 import dev.loam.api.StackStatus.Progress;
 import dev.loam.engine.address.ObjectAddress;
 import dev.loam.engine.address.ResourceInstance;
 import dev.loam.engine.apply.ApplyListener;
 import dev.loam.engine.plan.Action;
 import dev.loam.engine.plan.Plan;
+import dev.loam.kube.Documents;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
@@ -13,11 +15,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Follows an apply, and shows in the status once a second how far it has come. */
+/** Follows an apply, and shows in the status how far it has come. */
 public final class ApplyProgress implements ApplyListener, AutoCloseable {
     private static final int RUNNING_SHOWN = 10;
     /** In characters. All Stacks share the log, and a flood would rotate the others' lines away. */
     private static final int MOST_LOGGED = 1 << 20;
+
+    /** Each write of the status stores the whole Stack again, and sends it to all who watch. */
+    private static final int SPEC_BYTES_A_SECOND = 64 << 10;
 
     private final Journal journal;
     private final Metrics metrics;
@@ -29,11 +34,15 @@ public final class ApplyProgress implements ApplyListener, AutoCloseable {
     private final AtomicLong logged = new AtomicLong();
     private final Repeater ticker;
 
-    public ApplyProgress(int total, Report report, Journal journal, Metrics metrics) {
+    public ApplyProgress(int total, StackSpec spec, Report report, Journal journal, Metrics metrics) {
         this.journal = journal;
         this.metrics = metrics;
         this.total = total;
-        ticker = new Repeater(Duration.ofSeconds(1), () -> report.progress(snapshot()));
+        ticker = new Repeater(pause(spec), () -> report.progress(snapshot()));
+    }
+
+    static Duration pause(StackSpec spec) {
+        return Duration.ofSeconds(Math.ceilDiv(Documents.write(spec).length, SPEC_BYTES_A_SECOND));
     }
 
     public static int steps(Plan plan) {

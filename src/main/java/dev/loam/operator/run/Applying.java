@@ -79,7 +79,11 @@ record Applying(RunContext context, StateSession session, Workbench bench, Provi
     private ApplyResult run(Plan plan, LockedState lock) {
         Memory memory = session.memory();
         try (ApplyProgress progress = new ApplyProgress(
-                ApplyProgress.steps(plan), context.report, context.journal, context.services.metrics())) {
+                ApplyProgress.steps(plan),
+                context.stack.getSpec(),
+                context.report,
+                context.journal,
+                context.services.metrics())) {
             ApplyResult result = bench.run().apply(plan, lock.recorder(plan.stored()), progress);
             context.redactor.hide(result.state());
             result.outputs().values().forEach(context.redactor::hide);
