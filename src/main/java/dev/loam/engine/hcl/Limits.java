@@ -23,6 +23,8 @@ public final class Limits {
     /** Bytes of the heap for each part of a parsed file. */
     static final int SYNTAX_NODE = 64;
 
+    private static final String CROWDED = "Other runs hold too much memory";
+
     private Limits() {}
 
     /** Neither {@code try} nor an untaken branch hides it: that would change a result without a word. */
@@ -54,7 +56,14 @@ public final class Limits {
     }
 
     public static Diagnostic outOfMemory(Memory.ExhaustedException failure) {
-        return Diagnostic.error("The configuration needs too much memory", String.valueOf(failure.getMessage()));
+        return Diagnostic.error(
+                failure.isCrowded() ? CROWDED : "The configuration needs too much memory",
+                String.valueOf(failure.getMessage()));
+    }
+
+    /** Whether the error is no fault of the configuration, and passes by itself. */
+    public static boolean isCrowded(Diagnostic error) {
+        return error.summary().equals(CROWDED);
     }
 
     static ExceededException tooDeep(SourceRange range) {

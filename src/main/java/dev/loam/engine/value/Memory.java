@@ -27,15 +27,24 @@ public final class Memory implements AutoCloseable {
 
     private final boolean measured;
     private final AtomicLong held = new AtomicLong();
-    private volatile @Nullable String refusal;
+    private volatile @Nullable Refusal refusal;
+
+    /** @param crowded whether it was for what other passes hold, so that it may pass later */
+    private record Refusal(String detail, boolean crowded) {}
 
     /** Not a {@link ValueException}, so that nothing takes it for a fault of one value. */
     public static final class ExhaustedException extends RuntimeException {
         private final boolean first;
+        private final boolean crowded;
 
-        private ExhaustedException(String detail, boolean first) {
-            super(detail, null, false, false);
+        private ExhaustedException(Refusal refusal, boolean first) {
+            super(refusal.detail(), null, false, false);
             this.first = first;
+            this.crowded = refusal.crowded();
+        }
+
+        public boolean isCrowded() {
+            return crowded;
         }
 
         /** Whether this was the step that met the limit, and not one of those that came after it. */
@@ -82,25 +91,29 @@ public final class Memory implements AutoCloseable {
 
     /** Throws an {@link ExhaustedException} if the pass holds too much, or ever has. */
     public void check() {
-        String earlier = refusal;
+        Refusal earlier = refusal;
         if (earlier != null) {
             throw new ExhaustedException(earlier, false);
         }
         if (held.get() > FOR_ONE) {
             throw refuse(
                     "Its values would take more than " + (FOR_ONE >> 20)
-                            + " MiB, which is a third of the heap. Compute less, split the configuration, or give Loam more memory.");
+                            + " MiB, which is a third of the heap. Compute less, split the configuration, or give Loam more memory.",
+                    false);
         }
         if (held.get() > ASSURED && HELD_BY_ALL.get() > FOR_ALL) {
-            throw refuse("Its values and those of other runs would take more than " + (FOR_ALL >> 20)
-                    + " MiB, which is half of the heap. Try again later, compute less, or give Loam more memory.");
+            throw refuse(
+                    "Its values and those of other runs would take more than " + (FOR_ALL >> 20)
+                            + " MiB, which is half of the heap. Try again later, compute less, or give Loam more memory.",
+                    true);
         }
     }
 
-    private synchronized ExhaustedException refuse(String detail) {
-        String earlier = refusal;
-        refusal = Objects.requireNonNullElse(earlier, detail);
-        return new ExhaustedException(Objects.requireNonNullElse(earlier, detail), earlier == null);
+    private synchronized ExhaustedException refuse(String detail, boolean crowded) {
+        Refusal earlier = refusal;
+        Refusal lasting = Objects.requireNonNullElse(earlier, new Refusal(detail, crowded));
+        refusal = lasting;
+        return new ExhaustedException(lasting, earlier == null);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.loam.operator.report;
 import dev.loam.api.Reasons;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.hcl.Limits;
 import dev.loam.engine.install.InstallException;
 import dev.loam.kube.state.StateException;
 import java.util.List;
@@ -34,7 +35,8 @@ public final class RunFailure extends RuntimeException {
         } catch (InstallException failure) {
             throw of(Reasons.SOURCE_FAILED, failure.diagnostics());
         } catch (DiagnosticException failure) {
-            throw of(reason, failure.diagnostics());
+            boolean passes = failure.diagnostics().stream().anyMatch(Limits::isCrowded);
+            throw of(passes ? Reasons.PLAN_FAILED : reason, failure.diagnostics());
         }
     }
 

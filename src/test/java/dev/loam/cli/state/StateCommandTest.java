@@ -91,6 +91,34 @@ class StateCommandTest {
                 .isNull();
     }
 
+    @Test
+    void backsUpEveryNamespaceAndNamesTheStateThatItCannotRead() throws IOException {
+        try (ControlPlane own = ControlPlane.start()) {
+            List<String> namespaces = List.of(own.newNamespace(), own.newNamespace(), own.newNamespace());
+            for (String each : namespaces) {
+                stateIn(own, each, "push", "left", file("one", 1, each), "--force")
+                        .succeeded();
+            }
+            own.kubectl(
+                            "-n",
+                            namespaces.getFirst(),
+                            "patch",
+                            "secret",
+                            "tfstate-default-left",
+                            "-p",
+                            "{\"data\":{\"tfstate\":\"AAAA\"}}")
+                    .succeeded();
+
+            Command pull = stateIn(own, "default", "pull", "-A");
+            assertThat(pull.exitCode()).isEqualTo(1);
+            assertThat(pull.err()).contains(namespaces.getFirst() + "/tfstate-default-left");
+            for (String each : namespaces.subList(1, 3)) {
+                Path backup = folder.resolve("loam-states/" + each + "/tfstate-default-left.tfstate");
+                assertThat(names(decode(Files.readString(backup)))).containsExactly(each);
+            }
+        }
+    }
+
     private void stack(String state) {
         cluster.apply(namespace, """
                 apiVersion: loam.dev/v1alpha1
@@ -109,10 +137,14 @@ class StateCommandTest {
     }
 
     private Command state(String... arguments) {
+        return stateIn(cluster, namespace, arguments);
+    }
+
+    private Command stateIn(ControlPlane plane, String space, String... arguments) {
         return Command.run(
                 folder,
-                Map.of("KUBECONFIG", cluster.kubeconfig().toString()),
-                Stream.of(List.of(Tools.loam(), "state"), List.of(arguments), List.of("-n", namespace))
+                Map.of("KUBECONFIG", plane.kubeconfig().toString()),
+                Stream.of(List.of(Tools.loam(), "state"), List.of(arguments), List.of("-n", space))
                         .flatMap(List::stream)
                         .toList());
     }

@@ -2,13 +2,19 @@ package dev.loam.engine.eval;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.loam.api.Reasons;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.DiagnosticException;
+import dev.loam.engine.hcl.Limits;
 import dev.loam.engine.plan.PlanOptions;
 import dev.loam.engine.run.Run;
 import dev.loam.engine.state.Snapshot;
 import dev.loam.engine.value.Memory;
+import dev.loam.engine.value.Meter;
+import dev.loam.operator.report.Outcome;
+import dev.loam.operator.report.RunFailure;
 import dev.loam.oracle.LocalEngine;
 import dev.loam.testing.Command;
 import dev.loam.testing.Tools;
@@ -125,11 +131,25 @@ class MemoryTest {
                 assertThatThrownBy(second::check).hasMessageContaining("other runs");
                 small.add(heap / 100);
                 small.check();
+                assertThat(failureOfALoad(heap / 10).needsPerson()).isFalse();
             }
             try (Memory later = new Memory()) {
                 later.add(heap * 3 / 10);
                 later.check();
             }
+            assertThat(failureOfALoad(heap / 2).needsPerson()).isTrue();
+        }
+
+        private static Outcome.Failed failureOfALoad(long bytes) {
+            return catchThrowableOfType(
+                            RunFailure.class,
+                            () -> RunFailure.during(
+                                    Reasons.INVALID_CONFIGURATION,
+                                    () -> Limits.measured(() -> {
+                                        Meter.spend(bytes);
+                                        return "loaded";
+                                    })))
+                    .outcome();
         }
     }
 
