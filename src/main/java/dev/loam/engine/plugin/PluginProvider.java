@@ -36,7 +36,7 @@ final class PluginProvider implements Provider {
     private final Answers answers;
     private final ReplyValues values;
     private final PluginFunctions functions;
-    private volatile boolean configured;
+    private volatile Optional<Fingerprint> configuredWith = Optional.empty();
 
     PluginProvider(ProviderSource source, Connection connection, PackageSchema schema, Answers answers) {
         this.connection = connection;
@@ -94,9 +94,9 @@ final class PluginProvider implements Provider {
 
     @Override
     public List<ProviderDiagnostic> configure(Value configuration) {
-        List<ProviderDiagnostic> complaints =
-                tell(Call.CONFIGURE, request(TERRAFORM_VERSION, schema.configuration(), configuration));
-        configured = true;
+        var request = request(TERRAFORM_VERSION, schema.configuration(), configuration);
+        List<ProviderDiagnostic> complaints = tell(Call.CONFIGURE, request);
+        configuredWith = Optional.of(Fingerprint.of("configure", request.toByteArray()));
         return complaints;
     }
 
@@ -108,8 +108,8 @@ final class PluginProvider implements Provider {
             case EPHEMERAL -> Call.VALIDATE_EPHEMERAL;
         };
         var request = request(type.name(), type.schema(), configuration);
-        // A configured provider may check more.
-        return answers.validate(mode + " " + configured, request.toByteArray(), () -> tell(call, request));
+        // What a provider checks may depend on its configuration.
+        return answers.validate(mode + " " + configuredWith, request.toByteArray(), () -> tell(call, request));
     }
 
     @Override
@@ -273,7 +273,7 @@ final class PluginProvider implements Provider {
 
     @Override
     public Map<String, FunctionSignature> functions() {
-        return configured ? functions.offered() : schema.functions();
+        return configuredWith.isPresent() ? functions.offered() : schema.functions();
     }
 
     @Override

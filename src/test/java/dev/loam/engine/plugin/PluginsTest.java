@@ -218,6 +218,24 @@ class PluginsTest {
     }
 
     @Test
+    void validatesAgainUnderAnotherProviderConfiguration() {
+        ProviderFactory factory = factory("tls");
+        var type = managed(factory, "tls_private_key");
+        Value key = block(type.schema(), "{\"algorithm\":\"RSA\"}");
+        Provider first = configured(factory, "{}");
+        Provider same = configured(factory, "{}");
+        Provider other = configured(factory, "{\"proxy\":{\"from_env\":false}}");
+        calls.clear();
+
+        first.validate(Resource.Mode.MANAGED, type, key);
+        same.validate(Resource.Mode.MANAGED, type, key);
+        assertThat(calls).hasSize(1);
+
+        other.validate(Resource.Mode.MANAGED, type, key);
+        assertThat(calls).hasSize(2);
+    }
+
+    @Test
     void upgradesOnlyWhatItHasNotSeen() {
         ProviderFactory factory = factory("null");
         var type = managed(factory, "null_resource");
