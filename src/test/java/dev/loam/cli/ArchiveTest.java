@@ -148,9 +148,11 @@ class ArchiveTest {
                 folder.resolve("data").toString(),
                 "LOAM_WATCH_NAMESPACES",
                 cluster.newNamespace());
-        try (Service operator = Service.start(folder.resolve("operator.log"), environment, List.of(link, "operator"))) {
-            operator.awaitReady(() -> Http.answers("http://" + address + "/readyz"))
-                    .stop();
+        try (Service operator =
+                Service.start(folder.resolve("operator.log"), environment, List.of(link, "--no-color", "operator"))) {
+            operator.awaitReady(() -> Http.answers("http://" + address + "/readyz"));
+            assertThat(operator.handle().info().commandLine().orElseThrow()).contains("-XX:+ExitOnOutOfMemoryError");
+            operator.stop();
             assertThat(operator.log().lines()).isNotEmpty().allMatch(line -> line.startsWith("{"));
         }
     }
