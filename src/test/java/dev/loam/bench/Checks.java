@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The main tables: the operator's clean check beside {@code tofu plan}, and its first apply beside {@code tofu apply}. */
 record Checks(Cluster cluster, int runs, Duration warmUp) {
@@ -75,8 +74,10 @@ record Checks(Cluster cluster, int runs, Duration warmUp) {
 
     private Result compare(Workload workload, Servers forTofu, Servers forLoam) {
         LocalFolder folder = LocalFolder.initialised(workload, forTofu);
+        // Neither side is timed on servers that have answered nothing yet.
+        folder.tofu("plan");
         List<Cost> tofuApplies = new ArrayList<>(List.of(folder.tofuApply()));
-        // Another Stack has installed the providers, as init has for tofu.
+        // Another Stack has installed the providers, as init has for tofu, and planned the same files.
         cluster.create(workload, forLoam, Map.of("applyPolicy", "PlanOnly"))
                 .awaitEnd(Reasons.PLAN_ONLY)
                 .delete();
@@ -93,7 +94,7 @@ record Checks(Cluster cluster, int runs, Duration warmUp) {
         double tofuPeak = Peak.ofPrograms(folder::tofuPlan);
         List<Cost> plans = new ArrayList<>();
         List<Cost> checks = new ArrayList<>();
-        List<Double> providerCalls = readsAndPlans();
+        List<Double> providerCalls = cluster.readsAndPlans();
         long apiCalls = cluster.apiCalls();
         for (int run = 0; run < runs; run++) {
             plans.add(folder.tofuPlan());
@@ -101,11 +102,7 @@ record Checks(Cluster cluster, int runs, Duration warmUp) {
                     .per(batch));
         }
         apiCalls = cluster.apiCalls() - apiCalls;
-        double expected = (double) runs * batch * pluginObjects(stack);
-        assertThat(readsAndPlans())
-                .as("Read and Plan calls")
-                .isEqualTo(
-                        providerCalls.stream().map(before -> before + expected).toList());
+        cluster.assertReadsAndPlansSince(providerCalls, runs * batch * pluginObjects(stack));
         forLoam.plantDrift(stack);
         assertThat(stack.check().message()).as("the check after planted drift").startsWith("Corrected drift");
 
@@ -132,12 +129,6 @@ record Checks(Cluster cluster, int runs, Duration warmUp) {
             last = Cost.seconds(stack::cleanCheck);
         } while (Instant.now().isBefore(end));
         return last;
-    }
-
-    private List<Double> readsAndPlans() {
-        return Stream.of("ReadResource", "PlanResourceChange")
-                .map(call -> cluster.metric("loam_provider_call_seconds_count", '"' + call + '"'))
-                .toList();
     }
 
     private static int pluginObjects(BenchStack stack) {

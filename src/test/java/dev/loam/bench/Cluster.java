@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -195,6 +196,18 @@ final class Cluster implements AutoCloseable {
                 .filter(line -> line.matches(name + "[{ ].*") && line.contains(label))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();
+    }
+
+    List<Double> readsAndPlans() {
+        return Stream.of("ReadResource", "PlanResourceChange")
+                .map(call -> metric("loam_provider_call_seconds_count", '"' + call + '"'))
+                .toList();
+    }
+
+    void assertReadsAndPlansSince(List<Double> earlier, int ofEach) {
+        assertThat(readsAndPlans())
+                .as("Read and Plan calls")
+                .isEqualTo(earlier.stream().map(before -> before + ofEach).toList());
     }
 
     Command loam(String... arguments) {

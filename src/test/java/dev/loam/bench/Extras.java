@@ -1,12 +1,14 @@
 package dev.loam.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loam.api.Reasons;
 import dev.loam.testing.Cleanup;
 import dev.loam.testing.GitServer;
 import dev.loam.testing.WebServer;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -90,18 +92,23 @@ record Extras(Cluster cluster, int runs) {
         for (String command : List.of("list", "pull", "history")) {
             seconds.put("state " + command, median(() -> cluster.loam("state", command, stack.name())));
         }
-        Path file = Files.writeString(
-                Cleanup.folder("bench").resolve("state.json"),
-                cluster.loam("state", "pull", stack.name()).out());
-        seconds.put(
-                "state push", median(() -> cluster.loam("state", "push", "--force", stack.name(), file.toString())));
-        seconds.put(
-                "state rollback",
-                median(() -> cluster.loam(
-                        "state",
-                        "rollback",
-                        stack.name(),
-                        Long.toString(stack.status().state().serial()))));
+        ObjectNode state = stack.state();
+        long serial = state.get("serial").asLong();
+        Path file = Cleanup.folder("bench").resolve("state.json");
+        List<Double> pushes = new ArrayList<>();
+        for (int run = 0; run < runs; run++) {
+            state.withObjectProperty("outputs")
+                    .putObject("push")
+                    .put("type", "number")
+                    .put("value", run);
+            Cluster.JSON.writeValue(file.toFile(), state);
+            pushes.add(Cost.seconds(() -> cluster.loam("state", "push", "--force", stack.name(), file.toString())));
+        }
+        seconds.put("state push", Cost.median(pushes, Double::doubleValue));
+        seconds.put("state rollback", median(() -> cluster.loam("state", "rollback", stack.name())));
+        assertThat(stack.state().get("serial").asLong())
+                .as("the serial, which each push and each rollback raises")
+                .isEqualTo(serial + 2L * runs);
         return seconds;
     }
 

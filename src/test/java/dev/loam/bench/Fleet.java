@@ -27,6 +27,8 @@ final class Fleet {
     private static final Duration INTERVAL = Duration.ofMinutes(2);
     private static final Duration BETWEEN_EDITS = Duration.ofSeconds(10);
     private static final int EDITS_PER_ROW = 6;
+    private static final Duration STEP_AFTER_RESTART = Duration.ofSeconds(30);
+    private static final int STEPS_AFTER_RESTART = 6;
 
     private final Cluster cluster;
     private final Workload workload = Workload.logical("small");
@@ -113,12 +115,12 @@ final class Fleet {
     private void restart() {
         cluster.operator().restart();
         Table.begin("After a restart", "Seconds", "Runs", "Longest gap (s)", "Runs waiting", "Peak memory (MiB)");
-        for (int step = 1; step <= 3; step++) {
+        for (int step = 1; step <= STEPS_AFTER_RESTART; step++) {
             gaps.clear();
             double peak =
-                    cluster.peak(Peak.RARELY, () -> sleepUntil(Instant.now().plus(BETWEEN_EDITS)));
+                    cluster.peak(Peak.RARELY, () -> sleepUntil(Instant.now().plus(STEP_AFTER_RESTART)));
             Table.row(
-                    step * BETWEEN_EDITS.toSeconds(),
+                    step * STEP_AFTER_RESTART.toSeconds(),
                     gaps.size(),
                     longestGap(),
                     Math.round(cluster.metric("loam_runs_waiting", "")),

@@ -1,6 +1,7 @@
 package dev.loam.bench;
 
 import dev.loam.api.Reasons;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -8,11 +9,14 @@ import java.util.Map;
 record Growth(Cluster cluster, int instances) {
     static final List<String> SHAPES = List.of("wide", "linked", "modules", "chain");
 
+    private static final int CHECKS = 3;
+
     private record Life(double apply, double check, double destroy, double mebibytes) {}
 
     void print(List<String> shapes) {
         Table.begin(
-                "Growth, the larger size / a tenth of it",
+                "Growth, the larger size / a tenth of it, in an operator that starts with %.0f MiB"
+                        .formatted(cluster.process().mebibytes()),
                 "Shape",
                 "Instances",
                 "Apply (s)",
@@ -20,13 +24,12 @@ record Growth(Cluster cluster, int instances) {
                 "Destroy (s)",
                 "Peak memory (MiB)");
         // A cold JVM would flatter the ratios.
-        shapes.forEach(shape -> live(Workload.grown(shape, instances / 10)));
-        List<Life> tenths = shapes.stream()
-                .map(shape -> live(Workload.grown(shape, instances / 10)))
-                .toList();
+        shapes.forEach(shape -> live(shape, instances / 10));
+        List<Life> tenths =
+                shapes.stream().map(shape -> live(shape, instances / 10)).toList();
         for (String shape : shapes) {
             Life tenth = tenths.get(shapes.indexOf(shape));
-            Life whole = live(Workload.grown(shape, instances));
+            Life whole = live(shape, instances);
             Table.row(
                     shape,
                     instances,
@@ -37,14 +40,18 @@ record Growth(Cluster cluster, int instances) {
         }
     }
 
-    private Life live(Workload workload) {
+    private Life live(String shape, int size) {
+        Workload workload = Workload.grown(shape, size);
         cluster.awaitQuiet();
         try (Peak peak = new Peak(Peak.RARELY, cluster.process()::family)) {
             long began = System.nanoTime();
             BenchStack stack = cluster.create(workload, new Servers.None(), Map.of("deletionPolicy", "Destroy"))
                     .awaitEnd(Reasons.APPLIED);
             double apply = (System.nanoTime() - began) / 1e9;
-            double check = Cost.median(List.of(stack, stack, stack), same -> Cost.seconds(same::cleanCheck));
+            List<Double> calls = cluster.readsAndPlans();
+            double check = Cost.median(Collections.nCopies(CHECKS, stack), same -> Cost.seconds(same::cleanCheck));
+            // In each module, one of five is a terraform_data, which needs no provider.
+            cluster.assertReadsAndPlansSince(calls, CHECKS * (shape.equals("modules") ? size / 5 * 4 : size));
             return new Life(apply, check, Cost.seconds(stack::delete), peak.mebibytes());
         }
     }

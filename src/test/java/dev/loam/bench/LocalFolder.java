@@ -27,7 +27,7 @@ record LocalFolder(Path path, Servers servers) {
                 .succeeded());
     }
 
-    private Cost tofu(String... arguments) {
+    Cost tofu(String... arguments) {
         return Cost.ofPrograms(
                 () -> Tofu.run(path, servers.environment(), arguments).succeeded());
     }
