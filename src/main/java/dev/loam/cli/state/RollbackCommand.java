@@ -40,6 +40,7 @@ final class RollbackCommand extends OneStateCommand {
                 && current.serial() >= seen.serial()
                 && !current.equals(Snapshot.NONE);
         return state.store().repair().history().stream()
+                .filter(entry -> !entry.isDeclined())
                 .filter(entry -> lineage.isEmpty()
                         ? !entry.lineage().isEmpty()
                         : entry.lineage().equals(lineage))

@@ -13,6 +13,12 @@ import java.util.function.UnaryOperator;
  */
 public record HistoryEntry(String name, String lineage, long serial, long resources, Instant savedAt, String cause) {
     private static final String PREFIX = "loam.dev/";
+    private static final String DECLINED = "declined copy";
+
+    /** A person turned this copy down, so it never was the state here, and comes back only when it is named. */
+    public boolean isDeclined() {
+        return cause.equals(DECLINED);
+    }
 
     static HistoryEntry of(KubeObject object) {
         String savedAt = object.annotation(PREFIX + "saved-at");
@@ -26,10 +32,18 @@ public record HistoryEntry(String name, String lineage, long serial, long resour
     }
 
     static UnaryOperator<KubeObject> describing(Snapshot snapshot, String cause) {
-        return object -> object.withAnnotation(PREFIX + "lineage", snapshot.lineage())
-                .withAnnotation(PREFIX + "serial", Long.toString(snapshot.serial()))
-                .withAnnotation(
-                        PREFIX + "resources", Integer.toString(snapshot.state().countManagedObjects()))
+        return describing(
+                snapshot.lineage(), snapshot.serial(), snapshot.state().countManagedObjects(), cause);
+    }
+
+    UnaryOperator<KubeObject> describingAsDeclined() {
+        return describing(lineage, serial, resources, DECLINED);
+    }
+
+    private static UnaryOperator<KubeObject> describing(String lineage, long serial, long resources, String cause) {
+        return object -> object.withAnnotation(PREFIX + "lineage", lineage)
+                .withAnnotation(PREFIX + "serial", Long.toString(serial))
+                .withAnnotation(PREFIX + "resources", Long.toString(resources))
                 .withAnnotation(PREFIX + "saved-at", Instant.now().toString())
                 .withAnnotation(PREFIX + "cause", cause);
     }

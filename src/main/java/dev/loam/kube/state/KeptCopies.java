@@ -112,7 +112,7 @@ record KeptCopies(StateReader reader) {
                                 declined.serial() + "-"
                                         + Sha256.of(copy.payload()).substring(0, 10),
                                 copy.payload(),
-                                HistoryEntry.describing(version, "declined copy")));
+                                HistoryEntry.of(copy.object()).describingAsDeclined()));
         SideObjects.beside(site()).resealAll(site().drawer(StateKind.SECRET).list());
         supersededBy(version, site().refuge().list()).forEach(refuge()::delete);
         refuge().delete(declined.name());

@@ -115,7 +115,7 @@ record StateGuard(RunContext context, StateStore store, Passphrases passphrases)
     private RunFailure askAbout(KeptCopy copy, StoredState found) {
         Snapshot snapshot = found.snapshot();
         return lost(
-                "The state %s %s. When its last Stack let go of it, at %s, a copy of the state with lineage %s and serial %d was kept as the Secret %s/%s. Set the annotation %s to a new value: \"%s\", or one that starts so, to use the copy, or any other to discard it and %s."
+                "The state %s %s. When its last Stack let go of it, at %s, a copy of the state with lineage %s and serial %d was kept as the Secret %s/%s. Set the annotation %s to a new value: \"%s\", or one that starts so, to use the copy, or any other to move it to the history and %s."
                         .formatted(
                                 name(),
                                 found.exists()

@@ -11,6 +11,7 @@ import dev.loam.engine.state.States;
 import dev.loam.testing.Command;
 import dev.loam.testing.ControlPlane;
 import dev.loam.testing.Tools;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,26 @@ class StateCommandTest {
         assertThat(state("list", "app").succeeded().out()).isEqualTo("terraform_data.a\n");
         assertThat(state("history", "app").succeeded().out().lines().map(line -> line.split(" ")[0]))
                 .containsExactly("SERIAL", "9", "8", "7");
+    }
+
+    @Test
+    void rollsBackToADeclinedCopyOnlyByItsSerial() throws IOException {
+        stack("{}");
+        state("push", "app", file("one", 7, "a")).succeeded();
+        state("push", "app", file("one", 8, "declined")).succeeded();
+        var secrets = cluster.client().secrets().inNamespace(namespace);
+        for (Secret secret : secrets.list().getItems()) {
+            if (secret.getMetadata().getName().contains("-history-8-")) {
+                secret.getMetadata().getAnnotations().put("loam.dev/cause", "declined copy");
+                secrets.resource(secret).update();
+            }
+        }
+        secrets.withName("tfstate-default-app")
+                .edit(secret -> secret.edit().addToData("tfstate", "AAAA").build());
+
+        assertThat(state("rollback", "app").succeeded().out()).contains("Rolling back to serial 7.");
+        state("rollback", "app", "8").succeeded();
+        assertThat(state("list", "app").succeeded().out()).isEqualTo("terraform_data.declined\n");
     }
 
     @Test

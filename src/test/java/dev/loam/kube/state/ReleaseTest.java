@@ -123,7 +123,9 @@ class ReleaseTest extends StoreFixture {
         store().declineKeptCopy(store().keptCopy(Snapshot.NONE).orElseThrow());
 
         assertThat(store().keptCopy(Snapshot.NONE)).map(KeptCopy::lineage).contains(first.lineage());
-        assertThat(store().repair().history().getFirst().cause()).isEqualTo("declined copy");
+        assertThat(store().repair().history().getFirst())
+                .returns(true, HistoryEntry::isDeclined)
+                .returns(1L, HistoryEntry::resources);
         assertThat(States.names(store().repair().read(store().repair().history().getFirst())))
                 .containsExactly("b");
     }
