@@ -1,5 +1,5 @@
-# BUILD_IMAGE has Maven and JDK 25. RUNTIME_IMAGE is Debian or Ubuntu with Java 25 at JAVA_HOME.
-ARG BUILD_IMAGE=docker.io/library/maven:3.9-eclipse-temurin-25
+# BUILD_IMAGE has Maven 3.10 and JDK 25. RUNTIME_IMAGE is Debian or Ubuntu with Java 25 at JAVA_HOME.
+ARG BUILD_IMAGE=docker.io/library/maven:3.10-eclipse-temurin-25
 ARG RUNTIME_IMAGE=docker.io/library/eclipse-temurin:25-jre
 
 # The jars are the same for amd64 and arm64, so they are built once, natively.

@@ -12,9 +12,12 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <quarkus.version>3.33.2</quarkus.version>
-    <fabric8.version>7.5.2</fabric8.version>
+    <quarkus.version>3.40.2</quarkus.version>
+    <!-- The Operator SDK is built for Fabric8 7 and Jackson 2. -->
+    <fabric8.version>7.9.0</fabric8.version>
+    <protobuf.version>4.37.1</protobuf.version>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
+    <httpcore.version>5.5.1</httpcore.version>
     <bouncycastle.version>1.87</bouncycastle.version>
     <!-- A plain class path: the command starts without Quarkus, and the JDK's AOT cache can serve it. -->
     <quarkus.package.jar.type>legacy-jar</quarkus.package.jar.type>
@@ -24,11 +27,18 @@
 
   <dependencyManagement>
     <dependencies>
-      <!-- The first import wins: jqwik needs JUnit 5, and Bouncy Castle's jars must share one version. -->
+      <!-- The first import wins, and these are newer than Quarkus's. -->
       <dependency>
-        <groupId>org.junit</groupId>
-        <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client-bom</artifactId>
+        <version>${fabric8.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.23.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -40,11 +50,22 @@
         <scope>import</scope>
       </dependency>
       <dependency>
-        <groupId>io.quarkus</groupId>
+        <groupId>io.quarkus.platform</groupId>
         <artifactId>quarkus-bom</artifactId>
         <version>${quarkus.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- httpclient5 needs a newer core than Quarkus's. -->
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>${httpcore.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5-h2</artifactId>
+        <version>${httpcore.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -52,8 +73,8 @@
   <dependencies>
     <!-- Operator -->
     <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-kubernetes-client</artifactId>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -70,7 +91,7 @@
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>
       <artifactId>operator-framework-core</artifactId>
-      <version>5.3.2</version>
+      <version>5.5.0</version>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -80,6 +101,7 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
+      <version>3.22.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -87,6 +109,7 @@
     </dependency>
 
     <!-- Provider protocol -->
+    <!-- In Quarkus's version, as the two share Netty. -->
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty</artifactId>
@@ -94,6 +117,7 @@
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
+      <version>${protobuf.version}</version>
     </dependency>
     <dependency>
       <groupId>org.msgpack</groupId>
@@ -109,6 +133,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.jgrapht</groupId>
@@ -122,11 +147,12 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
+      <version>3.3.1</version>
     </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
-      <version>1.8</version>
+      <version>1.9</version>
     </dependency>
     <dependency>
       <groupId>com.ibm.icu</groupId>
@@ -136,7 +162,8 @@
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
-      <version>2.10</version>
+      <!-- From 3.1 on it reads tabs and unfinished block scalars otherwise than yamldecode must. -->
+      <version>3.0.1</version>
     </dependency>
     <dependency>
       <groupId>com.github.seancfoley</groupId>
@@ -168,7 +195,7 @@
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
-      <version>5.5.1</version>
+      <version>5.7</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -181,7 +208,7 @@
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.10</version>
+      <version>1.13</version>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -210,13 +237,7 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -230,11 +251,32 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>[25,)</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>[3.10,)</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
-        <version>3.10.3</version>
+        <version>5.1.12</version>
         <configuration>
-          <protocVersion>4.33.2</protocVersion>
+          <protoc>${protobuf.version}</protoc>
           <ignoreProjectDependencies>true</ignoreProjectDependencies>
         </configuration>
         <executions>
@@ -256,6 +298,7 @@
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>${quarkus.version}</version>
+        <extensions>true</extensions>
         <executions>
           <execution>
             <goals>
@@ -267,7 +310,7 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <palantirJavaFormat>
@@ -282,7 +325,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.7.0</version>
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djava.util.logging.manager=org.jboss.logmanager.LogManager -Dloam.shortLivedOperators=true</argLine>
           <failIfNoTests>true</failIfNoTests>
@@ -311,7 +354,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

@@ -51,6 +51,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: An OpenTofu or Terraform configuration that Loam plans, applies
+          and keeps true.
         properties:
           spec:
             description: What the Stack should be. The smallest one is a source alone.

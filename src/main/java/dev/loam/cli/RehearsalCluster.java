@@ -23,14 +23,6 @@ import javax.net.ssl.SSLContext;
 final class RehearsalCluster {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String KEY = "rehearsal";
-    private static final String KUBECONFIG = """
-            apiVersion: v1
-            kind: Config
-            current-context: here
-            clusters: [{name: here, cluster: {server: "https://127.0.0.1:%d", certificate-authority-data: %s}}]
-            users: [{name: here, user: {token: none}}]
-            contexts: [{name: here, context: {cluster: here, user: here}}]
-            """;
 
     private final Map<String, ObjectNode> objects = new HashMap<>();
 
@@ -53,8 +45,14 @@ final class RehearsalCluster {
         String certificate =
                 Base64.getEncoder().encodeToString(keys.getCertificate(KEY).getEncoded());
         Files.writeString(
-                folder.resolve("kubeconfig"),
-                KUBECONFIG.formatted(server.getAddress().getPort(), certificate));
+                folder.resolve("kubeconfig"), """
+            apiVersion: v1
+            kind: Config
+            current-context: here
+            clusters: [{name: here, cluster: {server: "https://127.0.0.1:%d", certificate-authority-data: %s}}]
+            users: [{name: here, user: {token: none}}]
+            contexts: [{name: here, context: {cluster: here, user: here}}]
+            """.formatted(server.getAddress().getPort(), certificate));
     }
 
     private void answer(HttpExchange exchange) throws IOException {

@@ -1,6 +1,7 @@
 package dev.loam.operator;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
@@ -16,9 +17,10 @@ import org.eclipse.microprofile.health.Readiness;
 /** The only bean: it ties the operator to Quarkus's start, stop and probes. */
 @Singleton
 public class Lifecycle {
+    private final KubernetesClient client = new KubernetesClientBuilder().build();
     private final LoamOperator operator;
 
-    public Lifecycle(KubernetesClient client, MeterRegistry meters) {
+    public Lifecycle(MeterRegistry meters) {
         operator = new LoamOperator(OperatorMain.settings(), client, meters, () -> Quarkus.asyncExit(1));
     }
 
@@ -28,6 +30,7 @@ public class Lifecycle {
 
     public void stop(@Observes ShutdownEvent event) {
         operator.stop();
+        client.close();
     }
 
     @Produces

@@ -21,6 +21,7 @@ import dev.loam.engine.schema.SchemaValues;
 import dev.loam.engine.value.Mark;
 import dev.loam.engine.value.Value;
 import dev.loam.engine.value.Weights;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +143,7 @@ final class ModuleBlocks {
         configurations.values().forEach(configuration -> evaluation.memory().addCopies(Weights.of(configuration)));
         evaluation.memory().check();
         configurations.values().forEach(evaluation.context().hidden());
-        return configurations;
+        return Collections.unmodifiableMap(configurations);
     }
 
     private static Conditions conditions(Evaluation evaluation, Vertex block, ModuleValues module) {

@@ -8,6 +8,7 @@ import dev.loam.engine.value.ValueException;
 import dev.loam.engine.value.ValueLimits;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
@@ -170,7 +171,7 @@ final class StringFunctions {
             start = end + separator.length();
         }
         parts.add(text.substring(start));
-        return parts;
+        return Collections.unmodifiableList(parts);
     }
 
     private static Value join(Arguments arguments) {

@@ -128,7 +128,7 @@ final class BlockDiffs {
                 && nested.nesting() != Schema.Nesting.GROUP) {
             List<Diff.NestedBlock> blocks = new ArrayList<>(blocks(name, nested, sides.onlyBefore()));
             blocks.add(new Diff.NestedBlock(name, compare(schema, new Sides(null, sides.after(), sides.forcing()))));
-            return blocks;
+            return List.copyOf(blocks);
         }
         boolean forces = sides.forcing().contains(List.of());
         Stream<Diff.NestedBlock> blocks = switch (nested.nesting()) {
