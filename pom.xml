@@ -22,6 +22,7 @@
     <!-- A plain class path: the command starts without Quarkus, and the JDK's AOT cache can serve it. -->
     <quarkus.package.jar.type>legacy-jar</quarkus.package.jar.type>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
+    <argLine/>
     <errorprone.options>-XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
 
@@ -327,7 +328,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.7.0</version>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djava.util.logging.manager=org.jboss.logmanager.LogManager -Dloam.shortLivedOperators=true</argLine>
+          <argLine>@{argLine} -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djava.util.logging.manager=org.jboss.logmanager.LogManager -Dloam.shortLivedOperators=true</argLine>
           <failIfNoTests>true</failIfNoTests>
           <!-- The end-to-end tests mostly wait, so two at a time nearly halve the run. -->
           <forkCount>2</forkCount>
